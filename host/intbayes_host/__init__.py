@@ -1,0 +1,1 @@
+"""Train Gaussian classifiers for the intbayes board package."""
