@@ -1,0 +1,167 @@
+"""Working out from a file's first lines how it is separated and where its data starts."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from ..errors import InputError
+from ..limits import MAX_FEATURES
+from .names import is_label_name
+from .notation import CLOCK, Notation, find_notation, is_missing, is_number, is_word
+
+SPACES = " "
+COMMENT = re.compile(r"\s*(#(?!N/A|DIV/0|VALUE|NUM|REF)|//|%)+\s*")
+_DELIMITERS = ("\t", ";", ",", "|", SPACES)  # a tie goes to the first
+_MAX_COLUMNS = MAX_FEATURES + 100  # room for the label and for columns that are left out
+_SAMPLE_CELLS = 2000
+_UNSPLIT = re.compile(r"\d[\t;,|]|[\t;,|]\s*-?\d|\d +-?\d")
+_BOOT_TEXT = re.compile(
+    r"rst:0x|rst cause|^ets |^load[: ]0x|^mode:.IO|^configsip|^clk_drv|^entry 0x|^tail \d|^chksum"
+    r"|^MicroPython|^Type \"help|^MPY:|^>>>|^[IWE] \(\d+\)|^sep=|\.\.\.$"
+)
+_UNIT = re.compile(r"[(\[].*[)\]]|[°%].?|[mµuk]?[smgVA]|[hk]?Pa|deg.?|ppm|lux|cm|Hz|dBm?|\w+/s.*")
+
+Rows = list[tuple[int, list[str]]]  # each row's line index and cells
+
+
+@dataclass(frozen=True)
+class Layout:
+    delimiter: str
+    notation: Notation
+    header: list[str] | None
+    numeric: list[bool]  # for each column, whether the first lines hold mostly numbers there
+    start: int  # index of the first line after the header or the preamble
+
+
+def split(line: str, delimiter: str) -> list[str]:
+    """Split one line by itself, so that a stray quote cannot swallow the lines after it."""
+    if delimiter == SPACES:
+        line = line.replace("\t", " ").strip()
+    try:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error:  # a cell of over 128 kB
+        return [line]
+    return [cell.strip() for cell in cells]
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    """Drop the empty cells that trailing separators leave."""
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return cells[:end]
+
+
+def find_layout(lines: list[str], name: str, decimal: str | None) -> Layout | None:
+    """Return the layout of a file that starts with `lines`, or None if they hold no numbers."""
+    filled = [(i, line) for i, line in enumerate(lines) if line.strip(" \t\n,;|")]
+    # Preambles come first and can be long, so the later lines show best what data looks like.
+    sample = _spread([line for _, line in filled if not _is_remark(line)])
+    delimiter = max(_DELIMITERS, key=lambda mark: _fit(_body(sample[-20:], mark)))
+    body = _body(sample, delimiter)
+    if not body:
+        return None
+    width = max(len(trimmed(cells)) for cells in body)
+    if width > _MAX_COLUMNS:
+        raise InputError(
+            f"{name}: {width:,} columns, but the limit is {MAX_FEATURES:,} features. "
+            "Save fewer columns, with one row for each reading."
+        )
+    numeric = [_is_numeric(column) for column in zip(*body, strict=True)][:width]
+    header, start = _find_header(filled, delimiter, numeric, body)
+    if header:
+        numeric += [False] * (len(header) - width)
+    cells = (cell for row in body for cell, wanted in zip(row, numeric, strict=False) if wanted)
+    return Layout(delimiter, find_notation(cells, delimiter, decimal, name), header, numeric, start)
+
+
+def _is_remark(line: str) -> bool:
+    return bool(_BOOT_TEXT.search(line[:200]) or re.match(r"\s*(#+\s|//|%)", line))
+
+
+def _spread(lines: list[str]) -> list[str]:
+    """Pick evenly spaced lines that hold about _SAMPLE_CELLS cells in all."""
+    wanted = max(5, _SAMPLE_CELLS * 6 * len(lines) // max(1, sum(map(len, lines))))
+    return lines[:: max(1, len(lines) // wanted)]
+
+
+def _body(lines: list[str], delimiter: str) -> list[list[str]]:
+    """Return the rows that hold a number and have the commonest length."""
+    rows = [split(line, delimiter) for line in lines]
+    rows = [cells for cells in rows if any(map(is_number, cells))]
+    lengths = Counter(map(len, rows))
+    usual = max(lengths, key=lambda length: (lengths[length] * length, length), default=0)
+    return [cells for cells in rows if len(cells) == usual]
+
+
+def _fit(body: list[list[str]]) -> float:
+    """Score a delimiter: a point for each number, less one for each cell still to be split."""
+    cells = [cell for row in body for cell in row]
+    score = sum(1 if is_number(cell) else -bool(_UNSPLIT.search(cell)) for cell in cells)
+    return score if body else float("-inf")
+
+
+def _is_numeric(column: tuple[str, ...]) -> bool:
+    return sum(map(is_number, column)) >= max(1, sum(map(is_word, column)))
+
+
+def _find_header(
+    lines: list[tuple[int, str]], delimiter: str, numeric: list[bool], body: list[list[str]]
+) -> tuple[list[str] | None, int]:
+    """Return the column names, if any, and the index of the line at which to start reading."""
+    candidates = []
+    first_row = None
+    for index, line in lines:
+        if _BOOT_TEXT.search(line[:200]):
+            continue
+        cells = split(line, delimiter)
+        comment = COMMENT.match(line) if cells[0] != "#" or delimiter == SPACES else None
+        if comment:
+            cells = split(line[comment.end() :], delimiter)
+        names = _as_header(trimmed(cells), numeric, body, exact=bool(comment) or delimiter == " ")
+        if names:
+            distinct = len({name for name in names if name and not _UNIT.fullmatch(name)})
+            units = sum(bool(_UNIT.fullmatch(name)) for name in names) > len(names) / 2
+            full = distinct > len(numeric) / 2
+            candidates.append(((not comment, not units, full, index), names))
+        elif not _is_remark(line) and len(cells) >= len(numeric):
+            readings = [cell for cell, wanted in zip(cells, numeric, strict=False) if wanted]
+            if first_row is None and any(map(is_number, readings)):
+                first_row = index
+            if sum(map(is_number, readings)) > len(readings) / 2:
+                break
+    if not candidates:
+        return None, first_row or 0
+    rank, names = max(candidates)
+    return names, rank[-1] + 1
+
+
+def _as_header(
+    cells: list[str], numeric: list[bool], body: list[list[str]], exact: bool
+) -> list[str] | None:
+    """Return a name for every column if these cells can be the header."""
+    width = len(numeric)
+    if len(cells) == width - 1 and width > 2 and not any(map(is_number, cells)):
+        # R writes no name for its row names; loggers forget the one for their label.
+        first = [row[0] for row in body]
+        row_names = len(set(first)) == len(first) and not any("." in cell for cell in first)
+        counted = row_names and (numeric[-1] or all(cell.isdigit() for cell in first))
+        cells = ["", *cells] if counted else [*cells, ""]
+    if len(cells) < width or (exact and len(cells) > width):
+        return None
+    over_numbers = [cell for cell, wanted in zip(cells, numeric, strict=False) if wanted]
+    words = sum(is_word(cell) and not CLOCK.match(cell) for cell in over_numbers)
+    if words > sum(map(is_number, over_numbers)) and not all(map(is_missing, over_numbers)):
+        return cells
+    return cells if _has_numbers_for_names(cells, body) else None
+
+
+def _has_numbers_for_names(cells: list[str], body: list[list[str]]) -> bool:
+    """Recognise headers such as 410,435,460,label or a data frame's 0,1,2,3."""
+    rest = [row for row in body if row[: len(cells)] != cells]
+    for column, cell in enumerate(cells[: len(body[0])]):
+        if is_label_name(cell) and rest and all(row[column] != cell for row in rest):
+            return len(rest) >= len(body) - 1 and len(set(cells)) == len(cells)
+    names = cells[1:] if cells and not cells[0] else cells
+    return len(names) > 2 and bool(rest) and names == [str(i) for i in range(len(names))]

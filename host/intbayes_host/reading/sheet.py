@@ -1,0 +1,209 @@
+"""All the files' rows in one grid, with their columns matched by name."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..progress import progress
+from .cells import BROKEN_ROW, NO_SUCH_COLUMN, Floats, Words, word_cell, word_indexes
+from .names import key
+from .notation import CLOCK, is_missing
+from .notes import Notes, listing, quote
+from .rows import FileRows, read_rows
+from .sources import display_name, find_files
+
+_SAMPLE_ROWS = 20_000
+TRUTH_VALUES = {"false": 0.0, "true": 1.0}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    index: int
+    name: str  # "" if it has none
+    cells: Floats
+    texts: list[str]  # shared by all columns; see cells.py
+
+    @property
+    def title(self) -> str:
+        return self.name or f"column {self.index + 1}"
+
+    @cached_property
+    def _sample(self) -> Floats:
+        """Evenly spaced cells, or all of them if the column is short or nearly empty."""
+        sample = self.cells[:: 1 + len(self.cells) // _SAMPLE_ROWS]
+        return sample if np.isfinite(sample).mean() > 0.5 else self.cells
+
+    @cached_property
+    def words(self) -> Counter[str]:
+        """How often each word occurs, in a sample. Marks for missing readings are not words."""
+        indexes = word_indexes(self._sample)
+        found, counts = np.unique(indexes[indexes >= 0], return_counts=True)
+        pairs = zip((self.texts[i] for i in found), counts.tolist(), strict=True)
+        return Counter({text: count for text, count in pairs if not is_missing(text)})
+
+    @cached_property
+    def number_count(self) -> int:
+        return int(np.isfinite(self._sample).sum())
+
+    @property
+    def is_text(self) -> bool:
+        return self.words.total() > self.number_count
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.words and not self.number_count
+
+    @property
+    def is_truth(self) -> bool:
+        return self.is_text and all(word.lower() in TRUTH_VALUES for word in self.words)
+
+    @property
+    def is_clock(self) -> bool:
+        first = list(self.words)[:20]
+        return self.is_text and sum(bool(CLOCK.search(word)) for word in first) > len(first) / 2
+
+    def numbers(self) -> Floats:
+        return self.cells[np.isfinite(self.cells)]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    paths: list[str]
+    starts: list[int]  # the row at which each file starts
+    has_header: bool
+    cells: Floats
+    columns: list[Column]
+    lines: NDArray[np.intc]
+    unfinished_rows: list[int]  # rows that end a file without a line end
+
+    @property
+    def name(self) -> str:
+        first = display_name(self.paths[0])
+        return first if len(self.paths) == 1 else f"{first} and {len(self.paths) - 1} more"
+
+    def file_of(self, row: int) -> str:
+        return display_name(self.paths[int(np.searchsorted(self.starts, row, "right")) - 1])
+
+    def place(self, row: int) -> str:
+        return f"{self.file_of(row)}, line {self.lines[row]}"
+
+    def file_indexes(self) -> NDArray[np.intp]:
+        """Return each row's index into `paths`."""
+        return np.repeat(np.arange(len(self.paths)), np.diff([*self.starts, len(self.cells)]))
+
+    def broken_rows(self) -> NDArray[np.bool_]:
+        return word_indexes(self.cells[:, 0]) == BROKEN_ROW
+
+    def named(self, name: str) -> Column | None:
+        exact = [column for column in self.columns if column.name == name]
+        close = exact or [column for column in self.columns if key(column.title) == key(name)]
+        return close[0] if close else None
+
+    def find(self, wanted: str, flag: str) -> Column:
+        """Return the column that the user gave to `flag`, by name or by 1-based number."""
+        if column := self.named(wanted):
+            return column
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(self.columns):
+            return self.columns[int(wanted) - 1]
+        known = f"one of {listing(c.title for c in self.columns)}, or " if self.has_header else ""
+        raise InputError(
+            f"{self.name}: no column {quote(wanted)}. "
+            f"Give {flag} {known}a number from 1 to {len(self.columns)}."
+        )
+
+    def require_everywhere(self, column: Column, remedy: str) -> None:
+        lacking = word_indexes(column.cells[self.starts]) == NO_SUCH_COLUMN
+        if lacking.any():
+            raise InputError(
+                f"{display_name(self.paths[lacking.argmax()])}: no column {quote(column.title)}, "
+                f"which {display_name(self.paths[lacking.argmin()])} has. {remedy}"
+            )
+
+
+def read_sheet(paths: Sequence[str], notes: Notes, decimal: str | None) -> Sheet:
+    found = find_files(paths, notes)
+    size = sum(os.path.getsize(path) for path in found if os.path.isfile(path))
+    words, files = Words(), []
+    with progress("Reading", size or None, "B") as bar:
+        for path in found:
+            if rows := read_rows(path, words, notes, decimal, bar.update):
+                files.append(rows)
+            else:
+                notes.add("files skipped", f"{display_name(path)}: skipped, as it has no readings")
+    if not files:
+        raise InputError(
+            f"{display_name(found[0])}: no rows of numbers. Each row needs plain numbers, without "
+            "units, separated by commas, semicolons, tabs or spaces."
+        )
+    del rows
+    return _join(files, words, notes)
+
+
+def _join(files: list[FileRows], words: Words, notes: Notes) -> Sheet:
+    names, places = _match_columns(files, notes)
+    ends = np.cumsum([len(file.cells) for file in files]).tolist()
+    starts = [0, *ends[:-1]]
+    paths = [file.path for file in files]
+    has_header = any(file.header for file in files)
+    lines = np.concatenate([file.lines for file in files])
+    unfinished = [end - 1 for end, file in zip(ends, files, strict=True) if file.unfinished]
+    cells = files[0].cells if len(files) == 1 else np.empty((ends[-1], len(names)))
+    for start, end, place in zip(starts, ends, places, strict=True) if len(files) > 1 else ():
+        cells[start:end] = word_cell(NO_SUCH_COLUMN)
+        cells[start:end, place] = files.pop(0).cells  # popped, to free each file as it is copied
+    columns = [Column(i, name, cells[:, i], words.texts) for i, name in enumerate(names)]
+    return Sheet(paths, starts, has_header, cells, columns, lines, unfinished)
+
+
+def _match_columns(files: list[FileRows], notes: Notes) -> tuple[list[str], list[list[int]]]:
+    """Return the names of all columns, and for each file where its columns go among them."""
+    model = next((file for file in files if file.header), files[0])
+    model_names = _distinct_names(model, notes)
+    names = list(model_names)
+    places = []
+    for file in files:
+        if not file.header and file.cells.shape[1] != len(model_names):
+            raise InputError(
+                f"{display_name(file.path)}: {file.cells.shape[1]} columns, but "
+                f"{display_name(model.path)} has {len(model_names)}. Give every file the same "
+                "columns, or a header that names them."
+            )
+        if not file.header or file.header == model.header:
+            places.append(list(range(len(model_names))))
+            continue
+        own = _distinct_names(file, notes)
+        known = dict(zip(_match_keys(names), range(len(names)), strict=True))
+        for name, match in zip(own, _match_keys(own), strict=True):
+            if match not in known:
+                known[match] = len(names)
+                names.append(name)
+        places.append([known[match] for match in _match_keys(own)])
+    return names, places
+
+
+def _match_keys(names: list[str]) -> list[str]:
+    """Case does not count, except between names such as `t` and `T` in one header."""
+    counts = Counter(map(key, names))
+    return [(key(n) if counts[key(n)] == 1 else n) or f"\0{i}" for i, n in enumerate(names)]
+
+
+def _distinct_names(file: FileRows, notes: Notes) -> list[str]:
+    names: list[str] = []
+    taken = set(file.header or [])
+    for name in file.header or [""] * file.cells.shape[1]:
+        if name and name in names:
+            renamed = next(f"{name}_{n}" for n in range(2, 10**6) if f"{name}_{n}" not in taken)
+            notes.add(
+                "columns renamed",
+                f"{display_name(file.path)}: the repeated column {quote(name)} is called "
+                f"{quote(renamed)}",
+            )
+            taken.add(name := renamed)
+        names.append(name)
+    return names
