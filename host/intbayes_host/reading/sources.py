@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
-import charset_normalizer
+import chardet
 
 from ..errors import InputError
 from ..limits import MAX_FILE_BYTES
@@ -22,6 +22,9 @@ _NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".zip", ".gz", ".parquet", ".n
 _PAPERWORK = re.compile(r"(readme|licen[sc]e|requirements|notes)\b", re.IGNORECASE)
 _HIDDEN = (".", "~$", "__")
 _MEGABYTE = 2**20
+_SAMPLE_BYTES = 16 * _MEGABYTE
+# A table has too few words to choose well among all the code pages there are.
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp932 gb18030".split()
 
 
 def display_name(path: str) -> str:
@@ -84,11 +87,13 @@ def open_text(path: str) -> Iterator[io.TextIOWrapper]:
                 f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**30} GiB. Use fewer rows."
             )
         raw.seek(0)
-        match = charset_normalizer.from_bytes(raw.read(_MEGABYTE)).best()
-        if match is None or Path(path).suffix.lower() in _NOT_TEXT:
+        encoding = chardet.detect(
+            raw.read(_SAMPLE_BYTES), max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS
+        )["encoding"]
+        if encoding is None or Path(path).suffix.lower() in _NOT_TEXT:
             raise InputError(f"{name}: not a text file. Unpack it, or save it as CSV.")
         raw.seek(0)
-        yield io.TextIOWrapper(raw, match.encoding, errors="replace")
+        yield io.TextIOWrapper(raw, encoding, errors="replace")
 
 
 def _copy(pipe: IO[bytes], file: IO[bytes]) -> IO[bytes]:
