@@ -1,0 +1,218 @@
+/* The ESP8266 twin of intbayes/_kernel.py, which documents the job, the table and each step.
+ *
+ * This is the body of an inline-assembler function: MicroPython adds the entry and exit code,
+ * which save a0 and a12-a15. It takes the job in a2 and leaves the label's index there.
+ * Every byte counts, because the chip has about 500 for all machine code.
+ */
+
+/* Byte offsets into the job. */
+#define BOX 0
+#define TABLE 8
+#define WORK 16
+#define KIND 24
+#define FIRST 28    /* FIRST, END and SCORES hold addresses less HEADER, where the twin has indices */
+#define END 32
+#define SCORES 36
+#define MARGIN 40
+#define CALL 44     /* the C function that calls a bound method */
+#define RETAG 48    /* added to a 30-bit float object, gives its float32 bits */
+#define INFINITY 52 /* the bits of +inf, shifted left by one */
+#define BIAS 56     /* 2**29 */
+#define TOP_BIT 60  /* 2**31 */
+
+/* Bytes before the first lane, in the table and in the work area. */
+#define HEADER 20
+
+/* Bits of the kind word. */
+#define FLOATS 27
+#define OBJECTS 28
+
+#define tmp a0
+#define job a2
+#define at a3 /* walks the table */
+#define first a4
+#define bias a5
+#define out a6 /* walks the work area */
+
+/* While converting. */
+#define kind a7
+#define data a8
+#define size a9
+#define sign a10
+#define infinity a11
+#define top_bit a12
+#define x a13
+#define magnitude a14
+#define shift a15
+
+/* While scoring. */
+#define label a4
+#define u_limit a5
+#define work a7
+#define winner a8
+#define rows_end a9
+#define word a10
+#define level a11
+#define bound a12
+#define left a13
+#define last a14
+#define u a15
+
+    .text
+    .begin no-transform
+
+    l32i.n  at, job, TABLE
+    l32i.n  first, job, FIRST
+    l32i.n  bias, job, BIAS
+    l32i.n  kind, job, KIND
+    beqz    kind, score
+
+    /* Lists and arrays both keep their length at 8 and their items at 12. */
+    l32i.n  magnitude, job, BOX
+    l32i.n  x, magnitude, 0
+    l32i.n  data, x, 12
+    extui   size, kind, 24, 3
+    extui   sign, kind, 0, 16
+    l32i.n  infinity, job, INFINITY
+    l32i.n  top_bit, job, TOP_BIT
+    l32i.n  out, job, WORK
+    l32i.n  shift, at, 0
+    l32i.n  tmp, x, 8
+    bne     tmp, shift, rescue
+    bbsi    kind, OBJECTS, lane
+    l8ui    tmp, x, 4
+    extui   shift, kind, 16, 8
+    beq     tmp, shift, lane
+
+rescue:
+    l32i.n  tmp, job, CALL
+    l32i.n  a2, job, BOX
+    l32i.n  a2, a2, 4
+    movi.n  a3, 0
+    movi.n  a4, 0
+    callx0  tmp
+    srai    a2, a2, 1
+    j       exit
+
+narrow:
+    l8ui    x, tmp, 0
+    beqi    size, 1, extend
+    l16ui   x, tmp, 0
+extend:
+    xor     x, x, sign
+    sub     x, x, sign
+integer:
+    abs     magnitude, x
+    addi    shift, shift, -128
+    bgez    shift, shift_right
+    nsau    tmp, magnitude
+    add.n   tmp, tmp, shift
+    ssr     shift                   /* with a negative count, sets up a left shift */
+    sll     magnitude, magnitude
+    bgez    tmp, limit
+    beqz    x, limit
+    j       clamp
+small_int:
+    srai    x, x, 1
+    j       integer
+
+lane:
+    l16ui   tmp, at, HEADER
+    l16ui   shift, at, HEADER + 2   /* 128 - point */
+    mull    tmp, tmp, size
+    add.n   tmp, tmp, data
+    bltui   size, 4, narrow
+    l32i.n  x, tmp, 0
+    bbsi    kind, FLOATS, float
+    bbci    kind, OBJECTS, integer
+    bbsi    x, 0, small_int
+    bbci    x, 1, rescue            /* a pointer, such as a long int */
+    l32i.n  tmp, job, RETAG         /* strings, None and bools come out as NaN */
+    add.n   x, x, tmp
+float:
+    slli    tmp, x, 1
+    bltu    infinity, tmp, rescue
+    extui   tmp, tmp, 24, 8
+    slli    magnitude, x, 8
+    or      magnitude, magnitude, top_bit
+    sub     shift, shift, tmp
+    addi    shift, shift, 30        /* 158 - point - exponent, for a mantissa in Q1.31 */
+    bltz    shift, clamp
+shift_right:
+    ssr     shift
+    srl     magnitude, magnitude
+    blti    shift, 32, limit
+    movi.n  magnitude, 0
+limit:
+    bltu    magnitude, bias, signed
+clamp:
+    addi.n  magnitude, bias, -1
+signed:
+    bltz    x, store
+    neg     magnitude, magnitude
+store:
+    sub     magnitude, bias, magnitude
+    s32i.n  magnitude, out, HEADER
+    addi.n  out, out, 4
+    addi.n  at, at, 4
+    bne     at, first, lane
+
+score:
+    srli    u_limit, bias, 13
+    movi.n  level, 0
+    movi.n  winner, -1
+pass:
+    l32i.n  at, job, FIRST
+    l32i.n  rows_end, job, END
+    l32i.n  work, job, WORK
+    l32i.n  out, job, SCORES
+    s32i.n  level, work, 0
+    srli    bound, winner, 2        /* 2**30 - 1, as there is no winner yet */
+row:
+    l32i.n  left, at, HEADER
+    ssr     level
+    srl     left, left
+    srl     left, left
+    sub     left, bound, left
+    l16ui   last, at, HEADER + 4
+    addx8   last, last, at
+    l16ui   label, at, HEADER + 6
+    s32i.n  bound, out, HEADER
+term:
+    l32i.n  word, at, HEADER + 8
+    l32i.n  tmp, at, HEADER + 12
+    extui   u, word, 5, 11
+    addx4   u, u, work
+    l32i.n  u, u, 0
+    addi.n  at, at, 8
+    sub     u, u, tmp
+    abs     u, u
+    ssr     word
+    srl     u, u
+    ssr     level
+    srl     u, u
+    bgeu    u, u_limit, next_row
+    extui   word, word, 16, 14
+    mull    u, u, word
+    srli    u, u, 14
+    addi.n  u, u, 1
+    mull    u, u, u
+    bltu    left, u, next_row       /* z * z is below 2**32 */
+    sub     left, left, u
+    bne     at, last, term
+
+    sub     u, bound, left
+    s32i.n  u, out, HEADER
+    l32i.n  tmp, job, MARGIN
+    bge     tmp, left, next_row
+    add.n   bound, u, tmp
+    mov.n   winner, label
+next_row:
+    addi.n  out, out, 4
+    addi.n  at, last, 8
+    bne     at, rows_end, row
+    addi.n  level, level, 2
+    bltz    winner, pass
+    mov.n   a2, winner
+exit:
+    .end no-transform

@@ -1,0 +1,92 @@
+# Puts a projection between the kernel's two steps, for LDA and QDA. Other models never load this.
+from array import array
+
+from . import _module, const
+from ._job import Job, new_job
+from ._method import method
+
+if False:
+    from typing import Any, Callable
+
+_FIRST_LANE = const(5)
+_MARGIN = const(10)
+_BIAS = const(1 << 29)
+_EMPTY_ROW = (0, 1, _FIRST_LANE << 5 | 31, 0)
+
+_kernels: dict = {}  # by the model's kernel: a function, and why it is bytecode if it had to be
+
+
+def fits(projection: array, table: array) -> bool:
+    """Say whether a projection stays within the table's lanes, and its sums within 0..2**30."""
+    if len(projection) < 5 or projection[0] != table[1] or projection[1] != table[3] - table[1]:
+        return False
+    at = 2
+    for _ in range(projection[1]):
+        if at + 2 >= len(projection):
+            return False
+        source, count = projection[at] >> 16, projection[at] & 0xFFFF
+        end = at + 2 + count
+        if not _FIRST_LANE <= source < source + count <= table[1] or end > len(projection):
+            return False
+        low = high = projection[at + 1]
+        for weight_at in range(at + 2, end):
+            weight = projection[weight_at] - _BIAS
+            low += 2 * min(weight, 0) - 3
+            high += 2 * max(weight, 0)
+        if low < 0 or high > 0x3FFFFFFF:
+            return False
+        at = end
+    return at == len(projection)
+
+
+def _load(name: str) -> "tuple[Callable, str]":
+    reason = ""
+    if name != "bytecode":
+        try:
+            run = _module("_project_kernel" if name == "viper" else "_project_xtensa", False).run
+            work = array("i", (0x2345678F, 0x1ABCDEF1, 0))
+            run(array("i", (2, 1, 2, 0x18000000, 0x2ABCDEF1, 0x14567891)), work)
+            if work[2] == 0x1A174A90:
+                return run, ""
+            reason = "it failed its known-answer check"
+        except (ImportError, MemoryError, SyntaxError, ValueError) as error:
+            reason = "%s: %s" % (type(error).__name__, error)
+    return _module("_viper").plain("_project_kernel")["run"], reason
+
+
+def predict(model: "Any") -> "Callable[[Any], Any]":
+    if model.kernel not in _kernels:
+        _kernels[model.kernel] = _load(model.kernel)
+    reason = _kernels[model.kernel][1]
+    if reason:
+        model.kernel_reason += "; the projection runs as bytecode (%s)" % reason
+    labels = model.labels
+    return method(model, 0, lambda job, winner: labels[winner])
+
+
+def extend(job: Job, kind: int) -> None:
+    """Make `job.run` convert the readings, if it has any, then project, then score."""
+    model, table, work = job.model, job.table, job.work
+    convert: "Any" = int  # a call that does nothing
+    score = job.run
+    if kind:
+        if model.kernel == "bytecode":
+            return  # its spare does all the work
+        convert = job.run
+        scorer = new_job(model, None, 0, job.words[_MARGIN], False)
+        scorer.attach(table, work)
+        score = scorer.run
+        # The kernel always scores something, so give it the lanes and a row that costs nothing.
+        first = table[1]
+        job.attach(table[:first] + array("i", _EMPTY_ROW), work, first, first + len(_EMPTY_ROW))
+        job.lanes, job.table = job.table, table  # type: ignore[attr-defined]
+    project = _kernels[model.kernel][0]
+
+    def run(convert: "Any" = convert, projection: array = model._projection) -> int:
+        index = convert()
+        if work[0] < 0:  # the readings were unusual, and _exact.py has answered
+            return index
+        project(projection, work)
+        return score()
+
+    job.run = run

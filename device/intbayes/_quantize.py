@@ -1,0 +1,191 @@
+# Turns means and variances into the kernel's table. The host trains with this same code.
+#
+# A column is one feature's statistics in every row. Its means are ints in units of 2**-scale and
+# its variances in units of 4**-scale, and they may be as long as they like.
+from array import array
+
+from . import const
+from ._logs import bit_length, log2, log2_spread, row_starts, set_constants
+
+if False:
+    from typing import Any
+
+FIRST_LANE = const(5)
+MAX_LANES = const(2048 - FIRST_LANE)
+LOWEST_POINT = const(-98)  # at which infinity still clamps
+HIGHEST_POINT = const(126)  # at which a denormal is still under one count
+BIAS = const(1 << 29)
+OFFSET_SHIFT = const(26)
+HEADROOM = const(8)  # a lane reaches 2**8 deviations past the mean of every term that reads it
+NULL_TERM = (FIRST_LANE << 5 | 31, 0)  # adds nothing: a row cannot be empty
+
+
+def usable(counts: list, means: list, variances: list, scale: int) -> "tuple[list, list]":
+    """Return a column's means and variances with gaps filled and a floor under the variances.
+
+    The floor is 1/1024 of the median variance, so it follows the column's unit and ignores one
+    wild class. It is lowered where it would blur narrow classes that lie clearly apart.
+    """
+    seen = [row for row in range(len(counts)) if counts[row]]
+    noise = max([abs(means[row]) for row in seen] + [0]) >> 46  # float64's rounding, and some
+    spreads = sorted(variances[row] for row in seen if variances[row] > (means[row] >> 46) ** 2)
+    typical = spreads[len(spreads) - 1 >> 1] if spreads else 0
+    floor = typical >> 10
+    narrow = sorted(
+        (means[row], variances[row])
+        for row in seen
+        if not spreads or (variances[row] <= floor and counts[row] > 1)
+    )
+    for at in range(1, len(narrow)):
+        gap = narrow[at][0] - narrow[at - 1][0]
+        quarter = gap * gap >> 4  # a quarter of the gap, squared
+        if gap > abs(narrow[at][0]) >> 46 and quarter > narrow[at][1] + narrow[at - 1][1]:
+            floor = min(floor or quarter, quarter)
+    # A column that never moves may wander by a thousandth.
+    floor = floor or ((noise << 36 or 1 << scale >> 10) ** 2) or 1
+    typical = max(typical, floor)
+    low, high = (
+        (min(means[row] for row in seen), max(means[row] for row in seen)) if seen else (0, 0)
+    )
+    # One reading says nothing of the spread, and none says nothing at all.
+    stand_in = typical + (high - low >> 1) ** 2, typical
+    return (
+        [mean if counts[row] else low + high >> 1 for row, mean in enumerate(means)],
+        [
+            max(v, floor) if counts[row] > 1 else stand_in[counts[row]]
+            for row, v in enumerate(variances)
+        ],
+    )
+
+
+def deviation(variance: int, scale: int) -> "tuple[int, int]":
+    """Return (top, w), where the deviation is 2**(top + 14) / w and w is in 2**13..2**14 - 1."""
+    half = (bit_length(variance) - 1 >> 1) - 19
+    if half + 19 - scale < 10 - HIGHEST_POINT or not variance:
+        return 10 - HIGHEST_POINT, 0x3FFF
+    square = shifted(variance, -2 * half)  # 2**38..2**40
+    root = 1 << 20
+    for _ in range(5):  # Newton, from above
+        root = root + square // root >> 1
+    return half + 19 - scale, min((1 << 34) // root + 1 >> 1, 0x3FFF)
+
+
+def shifted(value: int, shift: int) -> int:
+    """Return value * 2**shift, rounded toward zero as readings are."""
+    if shift >= 0:
+        return value << shift
+    return value >> -shift if value >= 0 else -(-value >> -shift)
+
+
+class TooManyLanes(ValueError):
+    pass
+
+
+class Builder:
+    """Collects lanes and terms, then lays them out as a table."""
+
+    def __init__(self, rows: int) -> None:
+        self.lanes: list = []
+        self.offsets: list = []
+        self.rows = [array("i") for _ in range(rows)]
+        self.watched = array("i")
+        self.octaves = 0  # bounds how far any two rows' sums of log2(deviation) can differ
+
+    def require_room(self, lanes: int) -> None:
+        if len(self.lanes) + lanes > MAX_LANES:
+            raise TooManyLanes("it needs more than %d scaled copies of its readings" % MAX_LANES)
+
+    def add_lane(self, position: int, point: int, offset: int = 0) -> int:
+        self.require_room(1)
+        self.lanes.append(128 - point << 16 | position)
+        self.offsets.append(offset)
+        return FIRST_LANE + len(self.lanes) - 1
+
+    def term(self, lane: int, mean: int, scale: int, top: int, w: int) -> "tuple | None":
+        """Return the two words of a term that reads `lane`, or None if it has too little room."""
+        point = 128 - (self.lanes[lane - FIRST_LANE] >> 16)
+        count = shifted(mean, point - scale) - (self.offsets[lane - FIRST_LANE] << OFFSET_SHIFT)
+        shift = top + point - 10  # leaves 2**10..2**11 counts to the deviation
+        room = 0 if point == LOWEST_POINT else 1 << shift + 11 + HEADROOM
+        return (w << 16 | lane << 5 | shift, count + BIAS) if abs(count) + room < BIAS else None
+
+    def _term_in_new_lane(self, position: int, mean: int, scale: int, top: int, w: int) -> tuple:
+        # The coarsest point that resolves the deviation puts the clamp furthest out.
+        point = min(max(11 - top, LOWEST_POINT), HIGHEST_POINT)
+        if abs(shifted(mean, point - scale)) > BIAS - (1 << 21):
+            point = max(10 - top, LOWEST_POINT)
+        count = shifted(mean, point - scale)
+        offset = count >> OFFSET_SHIFT if abs(count) > BIAS - (1 << 21) else 0
+        words: "Any" = self.term(self.add_lane(position, point, offset), mean, scale, top, w)
+        return words
+
+    def add_column(self, position: int, means: list, variances: list, scale: int) -> None:
+        """Give each row a term for the reading at `position`.
+
+        Rows share a lane unless their scales are too far apart, as after a spike in one class.
+        """
+        spreads = [deviation(variance, scale) for variance in variances]
+        top, w = min(spreads)
+        if max(spreads) <= (top, w + 1) and shifted(max(means) - min(means), 10 - top - scale) == 0:
+            # The same in every row: it cannot change the ranking, so it is only watched.
+            if len(means) > 1:  # and is not worth the slower reading that an offset brings
+                top = max(top, bit_length(abs(means[0])) - scale - 17)
+            self.watched.extend(
+                array("i", self._term_in_new_lane(position, means[0], scale, top, w))
+            )
+            return
+        self.octaves += max(spreads)[0] - top + 1
+        first = FIRST_LANE + len(self.lanes)
+        for row in sorted(range(len(means)), key=lambda row: spreads[row]):
+            term = (means[row], scale) + spreads[row]
+            words = None
+            for lane in range(first, FIRST_LANE + len(self.lanes)):
+                words = words or self.term(lane, *term)
+            self.rows[row].extend(array("i", words or self._term_in_new_lane(position, *term)))
+
+    def table(self, width: int, labels: list, coarseness: int, extra_lanes: int = 0) -> array:
+        """Lay out the table, with constants of 0. Each row's terms are given up as it is laid."""
+        first = FIRST_LANE + len(self.lanes)
+        scores = first + extra_lanes
+        table = array("i", [width, first, 0, scores, scores + len(labels)] + self.lanes)
+        for label in labels:
+            _lay_row(table, self.rows.pop(0) or array("i", NULL_TERM), label, coarseness)
+        table[2] = len(table)
+        if self.watched:
+            _lay_row(table, self.watched, 0, coarseness)
+        return table
+
+
+def _lay_row(table: array, terms: array, label: int, coarseness: int) -> None:
+    for at in range(0, len(terms), 2):
+        if terms[at] >> 16:
+            terms[at] += coarseness
+    table.extend(array("i", (0, label << 16 | len(terms) >> 1)))
+    table.extend(terms)
+
+
+def coarseness_for(terms: int, octaves: int) -> int:
+    """Return how many fraction bits z gives up, so that constants fit and one pass is enough."""
+    coarseness = 0
+    while terms > 512 << 2 * coarseness or octaves > 730 << 2 * coarseness:  # 730 < 1024 / ln(4)
+        coarseness += 1
+    return coarseness
+
+
+def quantize(columns: "Any", labels: list, weights: list) -> "tuple[array, list | None, int]":
+    """Return the table, the lanes' offsets if any has one, and the coarseness.
+
+    `columns` yields (means, variances, scale) for each feature. Each row has a label's index and
+    a weight, which is its prior as a positive int on any scale.
+    """
+    builder = Builder(len(labels))
+    width = 0
+    for means, variances, scale in columns:
+        builder.add_column(width, means, variances, scale)
+        width += 1
+    coarseness = coarseness_for(width, builder.octaves + bit_length(max(weights) // min(weights)))
+    table = builder.table(width, labels, coarseness)
+    rows = row_starts(table)
+    logs = [log2_spread(table, row) - log2(weights[at]) for at, row in enumerate(rows)]
+    set_constants(table, rows, logs, coarseness)
+    return table, builder.offsets if any(builder.offsets) else None, coarseness

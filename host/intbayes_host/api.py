@@ -1,0 +1,72 @@
+"""Models from arrays, data frames and scikit-learn estimators."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .arrays import as_labels, as_readings, column_names, default_names, encode_labels
+from .errors import InputError
+from .fitting.dataset import check_size, dataset
+from .fitting.priors import Priors
+from .fitting.recipe import Recipe
+from .fitting.threshold import threshold
+from .model import Model, serialize
+from .training import build
+
+
+def fit(
+    X: Any,
+    y: Any,
+    model: str = "nb",
+    *,
+    priors: Priors = "learned",
+    features: Sequence[str] | None = None,
+    false_alarms: float = Recipe.false_alarms,
+    seed: int = 0,
+) -> Model:
+    """Fit a model to all the rows of X (samples x features; NaN is missing) and their labels y.
+
+    `priors` is "learned", "uniform", or weights in label order or by label. `features` names the
+    columns. `classify` will give None for a share `false_alarms` of rows like these.
+
+    >>> fit([[1.0], [1.2], [5.0], [5.3]], ["low", "low", "high", "high"]).predict([[4.8]])
+    ['high']
+    """
+    readings = as_readings(X)
+    labels, codes = encode_labels(y)
+    names = _names(column_names(X) if features is None else features, readings.shape[1])
+    recipe = Recipe(model, priors, false_alarms, seed)
+    return build(dataset(readings, codes, labels, names), recipe)[0]
+
+
+def from_sklearn(
+    estimator: Any,
+    X: Any = None,
+    *,
+    features: Sequence[str] | None = None,
+    false_alarms: float = Recipe.false_alarms,
+) -> Model:
+    """Convert a fitted scikit-learn estimator or pipeline, keeping its own variances.
+
+    Rows X of normal raw readings calibrate `classify`. Without them its threshold assumes that
+    each class is truly Gaussian.
+    """
+    from .fitting.estimators import gaussians_of
+
+    gaussians = gaussians_of(estimator)
+    width = (gaussians.projection or gaussians).means.shape[1]
+    names = _names(
+        getattr(estimator, "feature_names_in_", None) if features is None else features, width
+    )
+    labels = as_labels(estimator.classes_)
+    check_size(width, len(labels))
+    distances = np.empty(0) if X is None else gaussians.distances(as_readings(X, names))
+    return serialize(gaussians, labels, names, threshold(gaussians, distances, false_alarms, width))
+
+
+def _names(features: Sequence[str] | None, width: int) -> list[str]:
+    names = default_names(width) if features is None else [str(name) for name in features]
+    if len(names) != width or len(set(names)) != width:
+        raise InputError(f"{width} features need {width} different names, not {names}.")
+    return names

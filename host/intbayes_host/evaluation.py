@@ -1,0 +1,46 @@
+"""How the integer model does on rows that it was not fitted to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Ints, Label
+from .fitting.dataset import Dataset
+from .fitting.gaussians import Gaussians
+from .integer import scoring
+from .model import Model
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    method: str  # which rows were scored, in words
+    true_labels: list[Label]  # the model's labels, then any that only the test rows have
+    confusion: Ints  # true labels x the model's labels
+    flagged: Ints  # per true label, the rows for which `classify` gave None
+    agreement: float  # the share of rows on which the integer and the float model agree
+
+    @property
+    def rows(self) -> int:
+        return int(self.confusion.sum())
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.confusion.trace() / self.rows)
+
+    @property
+    def false_alarms(self) -> float | None:
+        """The share of rows of the model's own classes that `classify` turned away."""
+        known = self.confusion.shape[1]
+        rows = self.confusion[:known].sum()
+        return float(self.flagged[:known].sum() / rows) if rows else None
+
+
+def evaluate(model: Model, gaussians: Gaussians, test: Dataset, method: str) -> Evaluation:
+    true_labels = model.labels + [label for label in test.labels if label not in model.labels]
+    truth = np.array([true_labels.index(label) for label in test.labels])[test.y[test.rows]]
+    predicted, distances = scoring.verdicts(model.on_board, test.X, test.rows)
+    confusion = np.zeros((len(true_labels), len(model.labels)), dtype=np.int64)
+    np.add.at(confusion, (truth, predicted), 1)
+    flagged = np.bincount(truth[~(distances <= model.threshold)], minlength=len(true_labels))
+    agreement = float(np.mean(predicted == gaussians.predict(test.X, test.rows)))
+    return Evaluation(method, true_labels, confusion, flagged, agreement)

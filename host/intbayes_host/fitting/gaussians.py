@@ -1,0 +1,78 @@
+"""The float model. Every kind is a table of diagonal Gaussians, perhaps after a projection."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats, Ints, chunks
+
+
+@dataclass(frozen=True)
+class Projection:
+    """A linear map from the readings to the space in which the rows are diagonal."""
+
+    matrices: Floats  # (1 or one per row) x dimensions x features
+    means: Floats  # rows x features, in the readings' own units: they set the input ranges
+    variances: Floats
+
+    def overall(self) -> tuple[Floats, Floats]:
+        """Return each feature's mean and variance over all rows, which `classify` watches."""
+        return self.means.mean(axis=0), self.variances.mean(axis=0) + self.means.var(axis=0)
+
+
+@dataclass(frozen=True)
+class Gaussians:
+    """Rows of means and variances. A class has one row, several in a mixture, or none."""
+
+    kind: str
+    owners: Ints  # each row's index into the labels
+    log_weights: Floats  # ln of its prior, plus ln of its projection's determinant
+    means: Floats  # rows x dimensions
+    variances: Floats
+    projection: Projection | None = None
+
+    def constants(self) -> Floats:
+        return np.log(self.variances).sum(axis=1) - 2 * self.log_weights
+
+    def squares(self, X: Floats) -> Floats:
+        """Return each sample's sum of z squared for each row. A missing reading adds 0."""
+        result = np.empty((len(X), len(self.owners)))
+        values = X
+        for row, (mean, variance) in enumerate(zip(self.means, self.variances, strict=True)):
+            if self.projection and row < len(self.projection.matrices):
+                values = X @ self.projection.matrices[row].T
+            deviations = values - mean
+            deviations[np.isnan(deviations)] = 0
+            result[:, row] = np.square(deviations, out=deviations) @ (1 / variance)
+        return result
+
+    def scores(self, X: Floats) -> Floats:
+        """Return -2 ln of each row's joint density, less a shared constant. The lowest wins."""
+        scores = self.squares(X) + self.constants()
+        if not self.projection and (missing := np.isnan(X)).any():
+            scores -= missing @ np.log(self.variances).T
+        return scores
+
+    def predict(self, X: Floats, rows: Ints) -> Ints:
+        """Return the index of the label of each of those rows of X."""
+        parts = chunks(rows, max(X.shape[1], len(self.owners)))
+        return self.owners[np.concatenate([self.scores(X[part]).argmin(axis=1) for part in parts])]
+
+    def distances(self, X: Floats) -> Floats:
+        """Return what the board's `distance` does: 1000 times the winner's mean z squared."""
+        total = self.squares(X)[np.arange(len(X)), self.scores(X).argmin(axis=1)]
+        if self.projection:
+            mean, variance = self.projection.overall()
+            total += np.square(X - mean) @ (1 / variance)
+        return 1000 * (total + np.isnan(X).sum(axis=1)) / X.shape[1]
+
+    def unscaled(self, scale: Floats, shift: Floats) -> "Gaussians":
+        """Return the model for raw readings, given this one for `raw * scale + shift`."""
+        if not self.projection:
+            means, variances = (self.means - shift) / scale, self.variances / scale**2
+            return replace(self, means=means, variances=variances)
+        old = self.projection
+        new = Projection(
+            old.matrices * scale, (old.means - shift) / scale, old.variances / scale**2
+        )
+        return replace(self, means=self.means - old.matrices @ shift, projection=new)
