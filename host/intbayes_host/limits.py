@@ -5,3 +5,4 @@ MAX_CLASSES = 1_000
 MAX_FILE_BYTES = 2 * 2**30
 MAX_TERMS = 2**18  # classes times features: a table of 2 MiB
 MAX_READING = 1e38  # a board's floats end at 3.4e38
+MAX_LINE_CHARACTERS = 2**20

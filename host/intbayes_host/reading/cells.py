@@ -19,6 +19,7 @@ _MAX_WORDS = 4 * MAX_CLASSES  # in a column: too many for labels, however they a
 
 # Indexes with a fixed meaning. The first is that of the NaN which NumPy reads from "nan".
 NAN, EMPTY, UNLISTED, BROKEN_ROW, NO_SUCH_COLUMN = range(5)
+FILLER = "+nAn"  # stands for an empty cell: a spelling of NaN that nobody uses as a label
 
 
 def word_cell(index: int) -> float:
@@ -58,7 +59,7 @@ class ColumnReader(dict[str, float]):
             if self._listed >= _MAX_WORDS:
                 return word_cell(UNLISTED)
             self._listed += 1
-            cell = self[text] = self._words.cell(text.strip())
+            cell = self[text] = self._words.cell(text.replace(FILLER, "").strip())
         elif len(self) < 256:
             self[text] = cell
         return cell

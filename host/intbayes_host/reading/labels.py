@@ -44,32 +44,47 @@ def classes_from_column(
     )
     cells = bits.view(np.float64)
     indexes = word_indexes(cells)
-    _refuse_measurements(sheet, column, indexes, known)
-    values: list[Label | None] = [
+    _refuse_measurements(sheet, column, indexes, counts, known)
+    found = [
         _typed(float(cell)) if index < 0 else _unquoted(column.texts[index])
         for cell, index in zip(cells, indexes, strict=True)
     ]
-    rare = counts < np.median(counts[counts >= np.median(counts)]) / 4
-    last_labels = set(rows[sheet.unfinished_rows].tolist())
-    for i, value in enumerate(values):
-        if not isinstance(value, str) or value in known:
-            continue
-        cut_short = i in last_labels and counts[i] == 1 and _starts_another(value, values)
-        # "NA" or "None" is a class when it is about as common as the other classes.
-        stray = rare[i] and (is_missing(value) or not column.is_text)
-        not_a_number = not column.is_text and is_missing(value)
-        if value in ("", "?") or cut_short or stray or not_a_number:
-            values[i] = None
-    unlabelled = np.array([value is None for value in values])[rows] & ~sheet.broken_rows()
+    among_words = column.is_text or not column.number_count
+    values = _drop_non_labels(found, counts, rows[sheet.unfinished_rows], among_words, known)
+    unlabelled = np.array([value is None for value in values])[rows] & ~sheet.broken
     for row in np.flatnonzero(unlabelled).tolist():
-        text = column.texts[indexes[rows[row]]]
-        found = f"{quote(text)} is not taken as a label" if text else "no label"
+        text = found[rows[row]]
+        fault = f"{quote(text)} is not taken as a label" if text else "no label"
         notes.add(
             "rows without a label",
-            f"{sheet.place(row)}, column {quote(column.title)}: {found}, so the row is left out",
+            f"{sheet.place(row)}, {column.mention}: {fault}, so the row is left out",
         )
-    source = f"column {quote(column.name)}" if column.name else column.title
-    return _merge(sheet, values, rows, source, known, notes)
+    return _merge(sheet, values, rows, column.mention, known, notes)
+
+
+def _drop_non_labels(
+    found: list[Label],
+    counts: NDArray[np.intp],
+    unfinished: NDArray[np.intp],
+    among_words: bool,
+    known: Sequence[Label],
+) -> list[Label | None]:
+    """Put None for what marks a missing label, is mistyped, or was cut short by a file's end."""
+    rare = counts < np.median(counts[counts >= np.median(counts)]) / 4
+
+    def is_label(i: int, text: str) -> bool:
+        if text in ("", "?"):
+            return False
+        if counts[i] == 1 and i in unfinished and _starts_another(text, found):
+            return False
+        if is_missing(text):  # "NA" or "None" is a class if it is a word as common as the others
+            return among_words and not rare[i]
+        return among_words or not rare[i]
+
+    return [
+        value if not isinstance(value, str) or value in known or is_label(i, value) else None
+        for i, value in enumerate(found)
+    ]
 
 
 def _typed(number: float) -> Label:
@@ -83,18 +98,24 @@ def _unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"" else text
 
 
-def _starts_another(word: str, values: list[Label | None]) -> bool:
+def _starts_another(word: str, values: list[Label]) -> bool:
     return any(isinstance(v, str) and v != word and v.startswith(word) for v in values)
 
 
 def _refuse_measurements(
-    sheet: Sheet, column: Column, indexes: NDArray[np.int64], known: Sequence[Label]
+    sheet: Sheet,
+    column: Column,
+    indexes: NDArray[np.int64],
+    counts: NDArray[np.intp],
+    known: Sequence[Label],
 ) -> None:
     numbers = column.numbers()
     distinct, rows = len(indexes), len(column.cells)
     fractional = bool((numbers != np.round(numbers)).any())
-    scattered = distinct > 20 and distinct > rows / 2 or fractional and distinct > min(20, rows / 2)
-    place = f"{sheet.name}: the label, {quote(column.title)},"
+    scattered = (
+        distinct > min(20, rows / 2) if fractional else distinct > 20 and np.median(counts) < 3
+    )
+    place = f"{sheet.name}: the label, {column.mention},"
     if scattered and not known and not column.is_text:
         raise InputError(
             f"{place} has {distinct:,} different values in {rows:,} rows, so it looks like "

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 
 from ..errors import InputError
 from ..limits import MAX_FEATURES
@@ -15,7 +16,8 @@ COMMENT = re.compile(r"\s*(#(?!N/A|DIV/0|VALUE|NUM|REF)|//|%)+\s*")
 _DELIMITERS = ("\t", ";", ",", "|", SPACES)  # a tie goes to the first
 _MAX_COLUMNS = MAX_FEATURES + 100  # room for the label and for columns that are left out
 _SAMPLE_CELLS = 2000
-_UNSPLIT = re.compile(r"\d[\t;,|]|[\t;,|]\s*-?\d|\d +-?\d")
+_UNSPLIT = re.compile(r"\d[\t;,|]|[\t;,|]\s*-?\d|\d +-?\d(?!\d?:)")
+_STARTS_AS_NUMBER = re.compile(r"\W?\.?\d")
 _BOOT_TEXT = re.compile(
     r"rst:0x|rst cause|^ets |^load[: ]0x|^mode:.IO|^configsip|^clk_drv|^entry 0x|^tail \d|^chksum"
     r"|^MicroPython|^Type \"help|^MPY:|^>>>|^[IWE] \(\d+\)|^sep=|\.\.\.$"
@@ -56,9 +58,8 @@ def trimmed(cells: list[str]) -> list[str]:
 def find_layout(lines: list[str], name: str, decimal: str | None) -> Layout | None:
     """Return the layout of a file that starts with `lines`, or None if they hold no numbers."""
     filled = [(i, line) for i, line in enumerate(lines) if line.strip(" \t\n,;|")]
-    # Preambles come first and can be long, so the later lines show best what data looks like.
-    sample = _spread([line for _, line in filled if not _is_remark(line)])
-    delimiter = max(_DELIMITERS, key=lambda mark: _fit(_body(sample[-20:], mark)))
+    sample = _spread([line for _, line in filled if not is_remark(line)])
+    delimiter = _find_delimiter(sample[-20:])  # the last lines, since a preamble can be long
     body = _body(sample, delimiter)
     if not body:
         return None
@@ -68,16 +69,29 @@ def find_layout(lines: list[str], name: str, decimal: str | None) -> Layout | No
             f"{name}: {width:,} columns, but the limit is {MAX_FEATURES:,} features. "
             "Save fewer columns, with one row for each reading."
         )
-    numeric = [_is_numeric(column) for column in zip(*body, strict=True)][:width]
+    columns = list(zip(*body, strict=True))[:width]
+    numeric = [_is_numeric(column) for column in columns]
+    notation = find_notation(compress(columns, numeric), delimiter, decimal, name)
     header, start = _find_header(filled, delimiter, numeric, body)
-    if header:
-        numeric += [False] * (len(header) - width)
-    cells = (cell for row in body for cell, wanted in zip(row, numeric, strict=False) if wanted)
-    return Layout(delimiter, find_notation(cells, delimiter, decimal, name), header, numeric, start)
+    numeric += [False] * (len(header or []) - width)
+    return Layout(delimiter, notation, header, numeric, start)
 
 
-def _is_remark(line: str) -> bool:
+def _find_delimiter(lines: list[str]) -> str:
+    bodies = {mark: _body(lines, mark) for mark in _DELIMITERS}
+    if _fit(bodies["\t"]) > 0 and len(bodies["\t"]) >= len(bodies[SPACES]):
+        del bodies[SPACES]  # it would also split a label such as "speed 2"
+    return max(bodies, key=lambda mark: _fit(bodies[mark]))
+
+
+def is_remark(line: str) -> bool:
+    """Whether the line is plainly a comment or a board's boot text."""
     return bool(_BOOT_TEXT.search(line[:200]) or re.match(r"\s*(#+\s|//|%)", line))
+
+
+def holds_readings(cells: list[str]) -> bool:
+    """Whether the cells of the numeric columns are readings, even if mistyped or missing."""
+    return any(map(_STARTS_AS_NUMBER.match, cells)) or all(map(is_missing, cells))
 
 
 def _spread(lines: list[str]) -> list[str]:
@@ -121,13 +135,12 @@ def _find_header(
             cells = split(line[comment.end() :], delimiter)
         names = _as_header(trimmed(cells), numeric, body, exact=bool(comment) or delimiter == " ")
         if names:
-            distinct = len({name for name in names if name and not _UNIT.fullmatch(name)})
-            units = sum(bool(_UNIT.fullmatch(name)) for name in names) > len(names) / 2
-            full = distinct > len(numeric) / 2
-            candidates.append(((not comment, not units, full, index), names))
-        elif not _is_remark(line) and len(cells) >= len(numeric):
-            readings = [cell for cell, wanted in zip(cells, numeric, strict=False) if wanted]
-            if first_row is None and any(map(is_number, readings)):
+            # A title or a row of units has few real names. Among equals, the last line wins.
+            real = {name for name in names if name and not _UNIT.fullmatch(name)}
+            candidates.append(((not comment, len(real) > len(numeric) / 2, index), names))
+        elif not is_remark(line) and len(cells) >= len(numeric):
+            readings = list(compress(cells, numeric))
+            if first_row is None and holds_readings(readings):
                 first_row = index
             if sum(map(is_number, readings)) > len(readings) / 2:
                 break
@@ -145,12 +158,13 @@ def _as_header(
     if len(cells) == width - 1 and width > 2 and not any(map(is_number, cells)):
         # R writes no name for its row names; loggers forget the one for their label.
         first = [row[0] for row in body]
-        row_names = len(set(first)) == len(first) and not any("." in cell for cell in first)
-        counted = row_names and (numeric[-1] or all(cell.isdigit() for cell in first))
-        cells = ["", *cells] if counted else [*cells, ""]
-    if len(cells) < width or (exact and len(cells) > width):
+        numbers = [int(cell) for cell in first if cell.isdecimal() and len(cell) < 19]
+        counts_up = len(numbers) == len(first) and numbers == sorted(numbers)
+        row_names = len(set(first)) == len(first) and (counts_up or not numeric[0])
+        cells = ["", *cells] if row_names or CLOCK.match(first[0]) else [*cells, ""]
+    if not width <= len(cells) <= (width if exact else _MAX_COLUMNS):
         return None
-    over_numbers = [cell for cell, wanted in zip(cells, numeric, strict=False) if wanted]
+    over_numbers = list(compress(cells, numeric))
     words = sum(is_word(cell) and not CLOCK.match(cell) for cell in over_numbers)
     if words > sum(map(is_number, over_numbers)) and not all(map(is_missing, over_numbers)):
         return cells
@@ -162,6 +176,6 @@ def _has_numbers_for_names(cells: list[str], body: list[list[str]]) -> bool:
     rest = [row for row in body if row[: len(cells)] != cells]
     for column, cell in enumerate(cells[: len(body[0])]):
         if is_label_name(cell) and rest and all(row[column] != cell for row in rest):
-            return len(rest) >= len(body) - 1 and len(set(cells)) == len(cells)
+            return len(body) - len(rest) <= 1 + len(body) / 10 and len(set(cells)) == len(cells)
     names = cells[1:] if cells and not cells[0] else cells
     return len(names) > 2 and bool(rest) and names == [str(i) for i in range(len(names))]

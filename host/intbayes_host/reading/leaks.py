@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from .cells import Floats
-from .names import words
+from .names import is_label_name, words
 from .sheet import Column
 
 _UNITS = r"( (in )?(s|sec|secs|seconds|ms|msec|millis|us|µs|μs|ns|min|h|utc|local|unix))*"
@@ -32,30 +32,42 @@ _TIME_REASON, _ROW_REASON = "a timestamp", "a row number"
 def leak_reason(column: Column, has_header: bool) -> str | None:
     """Say what the column is, if it is not a reading. A name or a trend alone seldom settles it."""
     name = words(column.name)
+    if is_label_name(column.name):
+        return None
     if column.is_clock or _TIMESTAMP.fullmatch(name):
         return _TIME_REASON
-    if _IDENTIFIER.fullmatch(name) and column.name not in ("Id (A)", "I_d", "i_d"):
+    if is_identifier(column):
         return "an identifier"
-    unnamed = bool(_UNNAMED.fullmatch(name)) and (has_header or column.index == 0)
-    timelike = _TIME.fullmatch(name) or _MAYBE_TIME.fullmatch(name)
-    counter = _MAYBE_COUNTER.fullmatch(name)
-    if column.is_text or not (unnamed or timelike or counter or column.index == 0):
+    if column.is_text or column.number_count < 3:
         return None
-    values = column.numbers()
-    if len(values) < 3:
-        return None
-    if timelike:
-        return _TIME_REASON if _is_time(values, bool(_TIME.fullmatch(name))) else None
-    if unnamed and has_header and column.index == 0 and _is_whole(values):
+    if _TIME.fullmatch(name) or _MAYBE_TIME.fullmatch(name):
+        return _TIME_REASON if _is_time(column.numbers(), bool(_TIME.fullmatch(name))) else None
+    if _UNNAMED.fullmatch(name) and (has_header or column.index == 0):
+        return _unnamed_reason(column.numbers(), before_header=has_header and column.index == 0)
+    if _MAYBE_COUNTER.fullmatch(name):
+        return _ROW_REASON if _is_counter(column.numbers()) else None
+    counts_from_start = (
+        column.index == 0 and column.number_count >= 20 and column.cells[0] in (0, 1)
+    )
+    return _ROW_REASON if counts_from_start and _counts_rows(column.numbers()) else None
+
+
+def _unnamed_reason(values: Floats, before_header: bool) -> str | None:
+    if before_header and _is_whole(values):
         return "an unnamed index"
-    if counter or unnamed:
-        if _counts_rows(values) or (_is_whole(values) and _is_numbering(values)):
-            return _ROW_REASON
-        if _ticks_steadily(values) or (unnamed and _is_unix_time(values)):
-            return _TIME_REASON if unnamed else _ROW_REASON
-    elif len(values) >= 20 and values[0] in (0, 1) and _counts_rows(values):
+    if _counts_rows(values) or _is_numbering(values):
         return _ROW_REASON
-    return None
+    return _TIME_REASON if _is_time(values, plainly_named=False) else None
+
+
+def _is_counter(values: Floats) -> bool:
+    if not _is_whole(values):
+        return False
+    return _counts_rows(values) or _is_numbering(values) or _ticks_steadily(values)
+
+
+def is_identifier(column: Column) -> bool:
+    return bool(_IDENTIFIER.fullmatch(words(column.name))) and _is_whole(column.numbers())
 
 
 def _is_whole(values: Floats) -> bool:
@@ -76,7 +88,7 @@ def _is_numbering(values: Floats) -> bool:
 def _ticks_steadily(values: Floats) -> bool:
     steps = np.diff(values)
     usual = np.median(steps)
-    return len(values) >= 10 and usual > 0 and (abs(steps - usual) <= usual / 4).mean() >= 0.8
+    return bool(len(values) >= 10 and usual > 0 and (abs(steps - usual) <= usual / 4).mean() >= 0.8)
 
 
 def _is_unix_time(values: Floats) -> bool:

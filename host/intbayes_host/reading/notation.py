@@ -1,8 +1,9 @@
 """How a file writes its numbers and its missing readings."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError
@@ -12,7 +13,7 @@ MISSING = frozenset(["", "?", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null"
 CLOCK = re.compile(r"\d:\d\d|\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1\d{2,4}|\d{8}T\d{4}")
 
 _PLAIN = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ \xa0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
 _OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -31,7 +32,7 @@ def is_word(cell: str) -> bool:
 
 
 def _tidy(cell: str) -> str:
-    return cell.strip().replace("\N{MINUS SIGN}", "-")
+    return unicodedata.normalize("NFKC", cell).strip().replace("\N{MINUS SIGN}", "-")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Notation:
     groups_thousands: bool  # so 1,234 is a number although the decimal mark is "."
 
     def number(self, cell: str) -> float | None:
+        if self.decimal == "." and cell.replace(".", "", 1).removeprefix("-").isdecimal():
+            return float(cell)  # the usual case, at a fraction of the cost of the patterns
         cell = _tidy(cell)
         plain, grouped = _PLAIN.fullmatch(cell), _GROUPED.fullmatch(cell)
         if plain and (not grouped or self.decimal in cell):
@@ -49,28 +52,37 @@ class Notation:
         return None
 
 
-def find_notation(cells: Iterable[str], delimiter: str, decimal: str | None, name: str) -> Notation:
+def find_notation(
+    columns: Iterable[Sequence[str]], delimiter: str, decimal: str | None, name: str
+) -> Notation:
     """Work out the decimal mark from cells such as 0,5 that can be read in only one way."""
-    sure: Counter[str] = Counter()
-    unsure: dict[str, list[str]] = {".": [], ",": []}
-    for cell in map(_tidy, cells):
-        plain, grouped = _PLAIN.fullmatch(cell), _GROUPED.fullmatch(cell)
-        if plain and grouped:
-            unsure[grouped[1]].append(cell)
-        elif grouped:
-            sure[grouped[2] or _OTHER_MARK.get(grouped[1], "")] += 1
-        elif plain:
-            sure["," if "," in cell else "." if "." in cell else ""] += 1
     if decimal:
         return Notation(decimal, groups_thousands=True)
+    sure: Counter[str] = Counter()
+    unsure: list[str] = []
+    beside_hundreds = False  # 987 and 1.024 in one column suggest thousands
+    for column in columns:
+        marks = [_decimal_mark(_tidy(cell)) for cell in column]
+        sure.update(marks)
+        unsure += [cell for cell, mark in zip(column, marks, strict=True) if mark == "?"]
+        beside_hundreds |= "?" in marks and any(len(c) == 3 and c.isdecimal() for c in column)
+    with_comma = any("," in cell for cell in unsure)
     if sure["."] != sure[","]:
         decimal = "." if sure["."] > sure[","] else ","
-    elif unsure[","] and delimiter != ";":
+    elif beside_hundreds and delimiter != "," or with_comma and delimiter != ";":
         raise InputError(
-            f"{name}: the comma in {quote(unsure[','][0])} could mark decimals or thousands. "
-            "Give the decimal mark with --decimal , or --decimal ."
+            f"{name}: the mark in {quote(unsure[0])} could be for decimals or for thousands. "
+            "Give the decimal mark with --decimal ',' or --decimal '.'"
         )
     else:
-        decimal = "," if unsure[","] else "."
+        decimal = "," if with_comma else "."
     other = _OTHER_MARK[decimal]
-    return Notation(decimal, len(unsure[other]) > 1 + 10 * sure[other])
+    return Notation(decimal, sum(other in cell for cell in unsure) > 1 + 10 * sure[other])
+
+
+def _decimal_mark(cell: str) -> str:
+    """Return the decimal mark that a cell implies: "?" if it could be either, "" if none."""
+    plain, grouped = _PLAIN.fullmatch(cell), _GROUPED.fullmatch(cell)
+    if grouped:
+        return "?" if plain else grouped[2] or _OTHER_MARK.get(grouped[1], "")
+    return next((mark for mark in ".," if plain and mark in cell), "")

@@ -14,13 +14,14 @@ _FILLER = (
     r"|data|dataset|datalog|log|raw|file|capture|readings|export|output|final|new|v"
     r"|train|training|test|testing|val|valid|validation"
 )
-_GENERIC = re.compile(rf"(({_FILLER})[\W_]*\d*[\W_]*)+|\d{{4}}[\d\W_T]*|", re.IGNORECASE)
+_GENERIC = re.compile(rf"(({_FILLER})[\W\d_]*)+|\d{{4}}[\d\W_T]*|", re.IGNORECASE)
 _DATE = re.compile(r"[ _-]*(?<!\d)(19|20)\d\d[-_]?\d\d[-_]?\d\d([T _-]?\d\d([-_:.]?\d\d){1,2})?")
 _LEADING = re.compile(rf"^(({_FILLER})\d*[ _-]+)+(?=[^\W\d])", re.IGNORECASE)
 _SUFFIX = re.compile(rf"(?<=.)([ _-]+({_FILLER})([ _-]?\d+)?| ?\(\d+\))+$", re.IGNORECASE)
 _TAKE = re.compile(r"(?<=.)[ _-]+\d+$")
 _TAKES = re.compile(rf"(?<=.)([ _-]+(\d+|({_FILLER})\d*))+$", re.IGNORECASE)
 _GLUED_TAKE = re.compile(r"(?<=[^\W\d_])\d+$")
+_SERIAL = re.compile(r"0\d+|\d{4,}")
 _NUMBERED = re.compile(r"^\d+[ _-]+(?=[^\W\d])")
 
 FROM_FILES, FROM_FOLDERS = "the file names", "the folder names"
@@ -45,9 +46,8 @@ def path_labels(paths: list[str], source: str | None) -> tuple[list[str], str]:
                 f"({listing(sorted(set(stems)))}). Give --label-from folder or --label-from file."
             )
         return folders, FROM_FOLDERS
-    takes = all(re.fullmatch(r"0\d+|\d{3,}", stem) or stem.isdecimal() for stem in stems)
-    padded = takes and any(re.fullmatch(r"0\d+|\d{4,}", stem) for stem in stems)
-    if len(paths) == 1 and not padded or named_files and not padded:
+    numbered = all(map(str.isdecimal, stems)) and any(map(_SERIAL.fullmatch, stems))
+    if not numbered and (named_files or len(paths) == 1):
         return stems, FROM_FILES
     return [folders[0]] * len(paths), FROM_FOLDERS
 

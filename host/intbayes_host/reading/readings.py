@@ -35,7 +35,7 @@ def take_readings(
                 text = texts[word_indexes(cell)[0]] if np.isnan(cell[0]) else cell[0]
                 notes.add(
                     "mistyped cells",
-                    f"{sheet.place(rows[row])}, column {quote(features[feature].title)}: "
+                    f"{sheet.place(rows[row])}, {features[feature].mention}: "
                     f"{quote(text)} is not a usable number, so it counts as a missing reading",
                     occurrences=1 if n < PER_KIND else len(faults) - PER_KIND + 1,
                 )

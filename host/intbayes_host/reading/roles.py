@@ -6,41 +6,71 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
+from .cells import EMPTY, word_indexes
 from .names import is_label_name, may_be_label_name
-from .notes import listing, quote
+from .notes import listing
 from .pathlabels import FROM_FOLDERS, count, path_labels
 from .sheet import Column, Sheet
 
-_WITH_UNIT = re.compile(r"([^\W\d]+ ?[:=] ?|[$€£] ?)?[-+]?\d[\d.,]* ?[^\d]{0,6}")
+_WITH_UNIT = re.compile(r"([^\W\d]+ ?[:=] ?|[$€£(] ?)?[-+]?\d[\d.,]* ?[^\d]{0,6}")
 _REMARKS = re.compile(r"(notes?|comments?|remarks?|description|file ?(name)?)", re.IGNORECASE)
 
 
 def find_label(sheet: Sheet, columns: list[Column]) -> Column | None:
     """Return the label among `columns`, or None if the names of the files give the classes."""
-    named = [column for column in columns if is_label_name(column.name)]
-    if named:
-        return _only(sheet, [column for column in named if _repeats(column)] or named)
-    names, source = path_labels(sheet.paths, None)
-    by_path = np.unique(names, return_inverse=True)[1][sheet.file_indexes()]
+    if named := _named_labels(columns):
+        return _only(sheet, named)
     header = [column.name for column in sheet.columns]
-    likely = [c for c in columns if may_be_label_name(c.name, header) and _has_few_values(c)]
+    likely = [column for column in columns if may_be_label_name(column.name, header)]
     texts = [column for column in columns if _could_be_text_label(column)]
-    texts = [column for column in texts if not column.is_truth] or texts
-    if count(names) == 1:
-        if found := [column for column in likely if column in texts] or texts or likely:
-            return _only(sheet, found + [c for c in likely if c.name.lower() == "y"])
-        return _numeric_label(sheet, columns)
-    texts = [column for column in texts if not column.is_truth]
-    texts += [column for column in likely if column.name.lower() == "y" and _is_coded(column)]
-    if not texts:
+    words = [column for column in texts if not column.is_truth]
+    called_y = [column for column in likely if column.name.lower() == "y"]
+    rivals = words + [column for column in called_y if _is_coded(column)]
+    names, source = path_labels(sheet.paths, None)
+    if count(names) > 1:
+        return _rather_than_paths(sheet, rivals, names, source)
+    likely = [column for column in likely if _has_few_values(column)]
+    if found := [c for c in likely if c.is_text] or rivals or likely or texts or called_y:
+        return _only(sheet, found)
+    return _numeric_label(sheet, columns)
+
+
+def refuse_doubtful(sheet: Sheet, columns: list[Column]) -> None:
+    """Before all rows are taken as one class, stop if one of these columns might be the label."""
+    for column in filter(_has_few_values, columns):
+        raise InputError(
+            f"{sheet.name}: cannot tell whether {column.mention} is the label. Name the label, as "
+            f"in --label {column.index + 1}, or give --label-from file if all rows are one class."
+        )
+
+
+def _named_labels(columns: list[Column]) -> list[Column]:
+    """Go by name, but let a measurement called `activity`, or a text beside `label`, lose."""
+    named = [column for column in columns if is_label_name(column.name)]
+    plain = [column for column in named if column.name.lower() in ("label", "class", "target")]
+    classes = [column for column in named if column.is_text or _has_few_values(column)]
+    label = [column for column in classes if column.name.lower() == "label"]
+    if label and label[0].is_text:
+        return [column for column in classes if column in label or not column.is_text]
+    return classes or plain
+
+
+def _rather_than_paths(
+    sheet: Sheet, rivals: list[Column], names: list[str], source: str
+) -> Column | None:
+    """Choose between the classes that the paths give and a column that could be the label."""
+    last = sheet.columns[-1]
+    if not rivals and (last.name or not _is_coded(last) or _changes(last) > len(last.cells) / 10):
         return None
-    label = _only(sheet, texts)
-    within_files = _pair_count(_codes(label), sheet.file_indexes()) > len(sheet.paths)
-    if _same_groups(_codes(label), by_path) or (within_files and source != FROM_FOLDERS):
+    label, files = _only(sheet, rivals or [last]), sheet.file_indexes()
+    if _same_groups(_codes(label), np.unique(names, return_inverse=True)[1][files]):
+        return label if rivals else None
+    varies_within_files = _pair_count(_codes(label), files) > len(sheet.paths)
+    if rivals and varies_within_files and source != FROM_FOLDERS:
         return label
     raise InputError(
-        f"{sheet.name}: the label could be column {quote(label.title)} or {source}. Give "
-        f"--label {label.index + 1} or --label-from {'folder' if source == FROM_FOLDERS else 'file'}."
+        f"{sheet.name}: the label could be {label.mention} or {source}. Give --label "
+        f"{label.index + 1} or --label-from {'folder' if source == FROM_FOLDERS else 'file'}."
     )
 
 
@@ -80,15 +110,11 @@ def _only(sheet: Sheet, candidates: list[Column]) -> Column:
     )
 
 
-def _repeats(column: Column) -> bool:
-    return column.is_text or _has_few_values(column)
-
-
 def _could_be_text_label(column: Column) -> bool:
     if not column.is_text or _REMARKS.fullmatch(column.name) or has_units(column):
         return False
     rows, distinct = len(column.cells), _codes(column).max() + 1
-    filled = column.words.total() + column.number_count > rows / 4
+    filled = (word_indexes(column.cells) != EMPTY).mean() > 0.25
     return (
         filled and (distinct > 1 or not column.name) and (distinct <= 20 or distinct < 0.9 * rows)
     )
@@ -98,8 +124,8 @@ def _has_few_values(column: Column) -> bool:
     if column.is_text:
         return _could_be_text_label(column)
     values = np.unique(column.numbers())
-    whole = bool((values == np.round(values)).all())
-    return whole and 2 <= len(values) <= min(20, len(column.cells) / 2) or _is_coded(column)
+    few = 2 <= len(values) <= min(20, len(column.cells) / 2)
+    return few and not (values % 1).any() or _is_coded(column)
 
 
 def _is_coded(column: Column) -> bool:
@@ -114,10 +140,9 @@ def _is_coded(column: Column) -> bool:
     return bool(-1 <= values[0] <= 3 and gaps <= 3)
 
 
-def _in_runs(column: Column) -> bool:
-    """Whether each value's rows lie together, as when classes are logged one after another."""
-    values = column.numbers()
-    return np.count_nonzero(np.diff(values)) < 2 * len(np.unique(values))
+def _changes(column: Column) -> int:
+    """Count changes from row to row: few, when classes are logged one after another."""
+    return int(np.count_nonzero(np.diff(column.numbers())))
 
 
 def _numeric_label(sheet: Sheet, columns: list[Column]) -> Column | None:
@@ -125,16 +150,16 @@ def _numeric_label(sheet: Sheet, columns: list[Column]) -> Column | None:
     numeric = [column for column in columns if not column.is_text]
     if len(numeric) < 2:
         return None
+    first, last = numeric[0], numeric[-1]
     coded = [column for column in numeric if _is_coded(column)]
-    ends = [column for column in (numeric[-1], numeric[0]) if column in coded]
-    if grouped := [column for column in ends if _in_runs(column)]:
-        return grouped[0]
-    if ends and len(coded) <= len(numeric) / 2 and (ends[0] is numeric[-1] or len(coded) == 1):
-        return ends[0]
-    if doubtful := ends or coded or [c for c in (numeric[-1], numeric[0]) if _has_few_values(c)]:
-        raise InputError(
-            f"{sheet.name}: cannot tell whether {quote(doubtful[0].title)} is the label or a "
-            f"reading. Name the label, as in --label {doubtful[0].index + 1}, or give "
-            "--label-from file if the rows are all one class."
-        )
+    for column in (last, first):
+        if column in coded and _changes(column) < 2 * len(np.unique(column.numbers())):
+            return column
+    if last in coded and len(coded) <= len(numeric) / 2:
+        return last
+    if coded == [first]:
+        return first
+    if not last.name and list(filter(_has_few_values, numeric)) == [last]:
+        return last
+    refuse_doubtful(sheet, [last, first, *coded])
     return None

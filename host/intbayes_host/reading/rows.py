@@ -1,31 +1,23 @@
 """Reading one file into rows of cells: clean blocks with NumPy, the others line by line."""
 
-import re
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import chain
-from typing import IO
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
-from .cells import BROKEN_ROW, ColumnReader, Floats, Words, word_cell
-from .layout import COMMENT, SPACES, Layout, find_layout, split, trimmed
+from .cells import BROKEN_ROW, FILLER, ColumnReader, Floats, Words, word_cell
+from .layout import COMMENT, SPACES, Layout, find_layout, holds_readings, is_remark, split, trimmed
+from .lines import read_blocks
 from .names import key
-from .notation import is_missing, is_number
+from .notation import is_number, is_word
 from .notes import Notes, quote
 from .sources import display_name, open_text
 
-_BLOCK_CHARACTERS = 2**17
-_MAX_LINE_CHARACTERS = 2**20
+_Converters = dict[int | str, Callable[[str], float]]
 _SWAP_MARKS = str.maketrans(",.", ".,")
-# Byte-order marks, DOS's end-of-file mark, and the zeros that a power cut leaves on a card.
-_INVISIBLE = "\ufeff\x1a\0"
-# The Arduino serial monitor's "12:00:01.234 -> ", and the brackets of a printed tuple or list.
-_MONITOR_TIME = re.compile(r"^\d\d:\d\d:\d\d[.:]\d+ -> ?", re.MULTILINE)
-_BRACKETED = re.compile(r"^[(\[](.*,.*)[)\]]$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -43,42 +35,22 @@ def read_rows(
     """Read a file, or return None if it holds no readings. `advance` is told of progress."""
     name = display_name(path)
     with open_text(path) as file:
-        blocks = _blocks(file, name, advance)
-        head = next(blocks, [])
+        blocks = read_blocks(file, name, advance)
+        head, unfinished = next(blocks, ([], False))
         layout = find_layout(head, name, decimal)
         if layout is None:
             return None
         reader = _RowReader(name, layout, words, notes)
-        reader.note_preamble(head[: layout.start])
-        line_number, unfinished = layout.start + 1, False
-        for lines in chain([head[layout.start :]], blocks):
-            unfinished = bool(lines and lines.pop())  # see _blocks
-            reader.read(lines, line_number)
-            line_number += len(lines)
+        reader.skip_preamble(head[: layout.start])
+        reader.read(head[layout.start :], layout.start + 1)
+        line_count = len(head)
+        for lines, unfinished in blocks:  # noqa: B007 (only the last block's flag counts)
+            reader.read(lines, line_count + 1)
+            line_count += len(lines)
     if not reader.lines:
         return None
     cells = np.frombuffer(reader.cells).reshape(len(reader.lines), -1)
     return FileRows(path, layout.header, cells, np.frombuffer(reader.lines, np.intc), unfinished)
-
-
-def _blocks(file: IO[str], name: str, advance: Callable[[int], object]) -> Iterator[list[str]]:
-    """Yield lists of whole lines. Each ends in an extra item: "" after a line end, else " "."""
-    while text := file.read(_BLOCK_CHARACTERS):
-        rest = file.readline(_MAX_LINE_CHARACTERS)
-        if len(rest) == _MAX_LINE_CHARACTERS:
-            raise InputError(
-                f"{name}: a line is over the limit of {_MAX_LINE_CHARACTERS:,} characters. "
-                "Save the data as CSV, with one row for each reading."
-            )
-        text += rest
-        advance(len(text))
-        for character in _INVISIBLE:
-            text = text.replace(character, "")
-        if ">" in text:
-            text = _MONITOR_TIME.sub("", text)
-        if "(" in text or "[" in text:
-            text = _BRACKETED.sub(r"\1", text)
-        yield (text if text.endswith("\n") else text + "\n ").split("\n")
 
 
 class _RowReader:
@@ -89,11 +61,13 @@ class _RowReader:
         self._width = len(layout.numeric)
         self._columns = [ColumnReader(words, layout.notation) for _ in layout.numeric]
         self._header = [key(name) for name in layout.header or []]
+        self._header_line = ""
         self._order = list(range(self._width))  # changes if a repeated header has another order
         self._required = max((i + 1 for i, kind in enumerate(layout.numeric) if kind), default=1)
 
-    def note_preamble(self, lines: list[str]) -> None:
+    def skip_preamble(self, lines: list[str]) -> None:
         above = lines[:-1] if self._header else lines
+        self._header_line = lines[-1] if self._header else ""
         skipped = [line for line in above if line.strip(" \t,;|") and not COMMENT.match(line)]
         if skipped:
             self._notes.add(
@@ -102,70 +76,72 @@ class _RowReader:
                 f"starting with {quote(skipped[0])}",
             )
 
-    def read(self, lines: list[str], first: int) -> None:
-        """Read lines numbered from `first`, halving a block to corner the lines that need care."""
-        block = self._read_clean(lines)
+    def read(self, lines: list[str], first_number: int) -> None:
+        blank = " \t" + self._layout.delimiter
+        filled = [bool(line.strip(blank)) for line in lines]
+        numbers = list(compress(range(first_number, first_number + len(lines)), filled))
+        lines = list(compress(lines, filled))
+        block = self._read_clean(lines) if lines else None
         if block is not None:
             self.cells.frombytes(block.tobytes())
-            self.lines.extend(range(first, first + len(lines)))
+            self.lines.fromlist(numbers)
             return
-        for number, line in enumerate(lines, first):
-            row = self._read_line(line, number)
-            if row:
-                self.cells.extend(row)
+        for number, line in zip(numbers, lines, strict=True):
+            if row := self._read_line(line, number):
+                self.cells.fromlist(row)
                 self.lines.append(number)
 
     def _read_clean(self, lines: list[str]) -> Floats | None:
-        """Read lines that are all complete rows, with numbers wherever numbers are expected."""
+        """Read lines that are all whole rows, whose readings are numbers or empty."""
         layout = self._layout
-        if not lines or not lines[0].strip() or self._order != sorted(self._order):
+        if self._header_line in lines or self._order != sorted(self._order):
             return None
         if not layout.numeric[0] and any(map(COMMENT.match, lines)):
             return None
-        converters = {
+        converters: _Converters = {
             i: column.__getitem__ for i, column in enumerate(self._columns) if not layout.numeric[i]
         }
-        if layout.notation.decimal == ",":
+        if layout.notation.decimal == ",":  # NumPy knows only the point
             if layout.delimiter == ",":
                 return None
-            lines = [line.translate(_SWAP_MARKS) for line in lines]
+            lines = "\n".join(lines).translate(_SWAP_MARKS).split("\n")
             converters = {i: _swapping_back(read) for i, read in converters.items()}
-        try:
-            block = np.loadtxt(
-                lines,
-                delimiter=None if layout.delimiter == SPACES else layout.delimiter,
-                converters=converters,  # type: ignore[arg-type]
-                comments=None,
-                quotechar='"',
-                ndmin=2,
-                encoding=None,
-            )
-        except ValueError:
+        block = _load(lines, layout.delimiter, converters)
+        if block is None and layout.delimiter != SPACES:
+            block = _load(_fill_gaps(lines, layout.delimiter), layout.delimiter, converters)
+        if block is None or len(block) != len(lines) or block.shape[1] < self._width:
             return None
-        return block if block.shape == (len(lines), self._width) else None
+        return block[:, : self._width] if np.isnan(block[:, self._width :]).all() else None
 
     def _read_line(self, line: str, number: int) -> list[float] | None:
         cells = split(line, self._layout.delimiter)
         filled = trimmed(cells)
         if not filled or self._is_comment(line, cells):
             return None
-        if len(filled) <= self._width and len(cells) >= self._required:
+        if self._is_header(filled):
+            self._follow_header(filled)
+            return None
+        if self._fits(cells):
             cells += [""] * (self._width - len(cells))
-            row = [column[cells[i]] for column, i in zip(self._columns, self._order, strict=True)]
-            if self._holds_readings(row, cells) and not self._is_header(filled):
-                return row
-        elif len(filled) > 1 and sum(map(is_number, filled)) >= len(filled) / 2 or is_number(line):
+            cells = [cells[i] for i in self._order]
+            if holds_readings(list(compress(cells, self._layout.numeric))):
+                return [column[cell] for column, cell in zip(self._columns, cells, strict=True)]
+        elif sum(map(is_number, filled)) >= len(filled) / 2 and not is_remark(line):
             self._notes.add(
                 "unreadable rows",
                 f"{self._name}, line {number}: {len(cells)} cell(s) where {self._width} were "
                 f"expected, so its readings are not used: {quote(line)}",
             )
             return [word_cell(BROKEN_ROW)] * self._width
-        if self._is_header(filled):
-            self._follow_header(filled)
-        else:
-            self._notes.add("lines skipped", f"{self._name}, line {number}: skipped {quote(line)}")
+        self._notes.add("lines skipped", f"{self._name}, line {number}: skipped {quote(line)}")
         return None
+
+    def _fits(self, cells: list[str]) -> bool:
+        """A row may stop before text columns, such as remarks, but may not have lost a reading."""
+        if len(cells) >= self._width:
+            return not any(cells[self._width :])
+        shifted = self._layout.numeric[len(cells) - 1] and is_word(cells[-1])
+        return len(cells) >= self._required and not shifted
 
     def _is_comment(self, line: str, cells: list[str]) -> bool:
         """Tell a comment from a row whose first cell is a label such as #ff0000."""
@@ -173,13 +149,6 @@ class _RowReader:
         if not mark:
             return False
         return self._layout.numeric[0] or len(cells) < self._width or mark[0] != "#"
-
-    def _holds_readings(self, row: list[float], cells: list[str]) -> bool:
-        if any(cell == cell for cell in row):
-            return True
-        return all(
-            map(is_missing, (c for c, n in zip(cells, self._layout.numeric, strict=False) if n))
-        )
 
     def _is_header(self, cells: list[str]) -> bool:
         if not self._header or key(cells[-1]) not in self._header:
@@ -190,6 +159,31 @@ class _RowReader:
         names = [key(cell) for cell in cells]
         if len(set(names)) == self._width:
             self._order = [names.index(name) for name in self._header]
+
+
+def _load(lines: list[str], delimiter: str, converters: _Converters) -> Floats | None:
+    try:
+        return np.loadtxt(
+            lines,
+            delimiter=None if delimiter == SPACES else delimiter,
+            converters=converters,
+            comments=None,
+            quotechar='"',
+            ndmin=2,
+            encoding=None,
+        )
+    except ValueError:
+        return None
+
+
+def _fill_gaps(lines: list[str], delimiter: str) -> list[str]:
+    """Write FILLER in the empty cells, which NumPy does not accept."""
+    gap, filled = delimiter * 2, delimiter + FILLER + delimiter
+    # Twice, because neighbouring gaps share a delimiter.
+    return [
+        f"{delimiter}{line}{delimiter}".replace(gap, filled).replace(gap, filled)[1:-1]
+        for line in lines
+    ]
 
 
 def _swapping_back(read: Callable[[str], float]) -> Callable[[str], float]:

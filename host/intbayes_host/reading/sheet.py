@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
+from ..limits import MAX_FEATURES
 from ..progress import progress
 from .cells import BROKEN_ROW, NO_SUCH_COLUMN, Floats, Words, word_cell, word_indexes
 from .names import key
@@ -33,6 +34,10 @@ class Column:
     def title(self) -> str:
         return self.name or f"column {self.index + 1}"
 
+    @property
+    def mention(self) -> str:
+        return f"column {quote(self.name)}" if self.name else self.title
+
     @cached_property
     def _sample(self) -> Floats:
         """Evenly spaced cells, or all of them if the column is short or nearly empty."""
@@ -51,9 +56,12 @@ class Column:
     def number_count(self) -> int:
         return int(np.isfinite(self._sample).sum())
 
-    @property
+    @cached_property
     def is_text(self) -> bool:
-        return self.words.total() > self.number_count
+        """A sensor that mostly printed "error" between its readings is still not text."""
+        if self.words.total() <= self.number_count:
+            return False
+        return len(np.unique(self.numbers())) <= max(10, len(self.words))
 
     @property
     def is_empty(self) -> bool:
@@ -80,6 +88,7 @@ class Sheet:
     cells: Floats
     columns: list[Column]
     lines: NDArray[np.intc]
+    broken: NDArray[np.bool_]  # for each row, whether it had too many or too few cells
     unfinished_rows: list[int]  # rows that end a file without a line end
 
     @property
@@ -96,9 +105,6 @@ class Sheet:
     def file_indexes(self) -> NDArray[np.intp]:
         """Return each row's index into `paths`."""
         return np.repeat(np.arange(len(self.paths)), np.diff([*self.starts, len(self.cells)]))
-
-    def broken_rows(self) -> NDArray[np.bool_]:
-        return word_indexes(self.cells[:, 0]) == BROKEN_ROW
 
     def named(self, name: str) -> Column | None:
         exact = [column for column in self.columns if column.name == name]
@@ -138,27 +144,42 @@ def read_sheet(paths: Sequence[str], notes: Notes, decimal: str | None) -> Sheet
                 notes.add("files skipped", f"{display_name(path)}: skipped, as it has no readings")
     if not files:
         raise InputError(
-            f"{display_name(found[0])}: no rows of numbers. Each row needs plain numbers, without "
-            "units, separated by commas, semicolons, tabs or spaces."
+            f"{display_name(found[0])}: empty, or no rows of numbers. Each row needs plain "
+            "numbers, without units, separated by commas, semicolons, tabs or spaces."
         )
-    del rows
-    return _join(files, words, notes)
+    sheet = _join(files, words, notes)
+    if sheet.broken.mean() > 0.5:
+        raise InputError(
+            f"{sheet.place(int(sheet.broken.argmax()))}: this row and most others have the wrong "
+            "number of cells. Give every row the same columns."
+        )
+    return sheet
 
 
 def _join(files: list[FileRows], words: Words, notes: Notes) -> Sheet:
     names, places = _match_columns(files, notes)
+    broken = np.concatenate([word_indexes(file.cells[:, 0]) == BROKEN_ROW for file in files])
     ends = np.cumsum([len(file.cells) for file in files]).tolist()
     starts = [0, *ends[:-1]]
     paths = [file.path for file in files]
     has_header = any(file.header for file in files)
     lines = np.concatenate([file.lines for file in files])
     unfinished = [end - 1 for end, file in zip(ends, files, strict=True) if file.unfinished]
-    cells = files[0].cells if len(files) == 1 else np.empty((ends[-1], len(names)))
-    for start, end, place in zip(starts, ends, places, strict=True) if len(files) > 1 else ():
-        cells[start:end] = word_cell(NO_SUCH_COLUMN)
-        cells[start:end, place] = files.pop(0).cells  # popped, to free each file as it is copied
+    cells = files[0].cells if len(files) == 1 else _stack(files, places, len(names))
     columns = [Column(i, name, cells[:, i], words.texts) for i, name in enumerate(names)]
-    return Sheet(paths, starts, has_header, cells, columns, lines, unfinished)
+    return Sheet(paths, starts, has_header, cells, columns, lines, broken, unfinished)
+
+
+def _stack(files: list[FileRows], places: list[list[int]], width: int) -> Floats:
+    """Copy the files into one grid, emptying the list so that each is freed in turn."""
+    cells, start = np.empty((sum(len(file.cells) for file in files), width)), 0
+    for place in places:
+        part = files.pop(0).cells
+        rows = cells[start : start + len(part)]
+        rows[:] = word_cell(NO_SUCH_COLUMN)
+        rows[:, place] = part
+        start += len(part)
+    return cells
 
 
 def _match_columns(files: list[FileRows], notes: Notes) -> tuple[list[str], list[list[int]]]:
@@ -177,6 +198,11 @@ def _match_columns(files: list[FileRows], notes: Notes) -> tuple[list[str], list
         if not file.header or file.header == model.header:
             places.append(list(range(len(model_names))))
             continue
+        if len(names) > 2 * MAX_FEATURES:
+            raise InputError(
+                f"{display_name(file.path)}: the files have over {len(names):,} different columns. "
+                "Name the columns the same in every file."
+            )
         own = _distinct_names(file, notes)
         known = dict(zip(_match_keys(names), range(len(names)), strict=True))
         for name, match in zip(own, _match_keys(own), strict=True):

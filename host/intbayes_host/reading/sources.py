@@ -88,7 +88,10 @@ def open_text(path: str) -> Iterator[io.TextIOWrapper]:
             )
         raw.seek(0)
         encoding = chardet.detect(
-            raw.read(_SAMPLE_BYTES), max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS
+            raw.read(_SAMPLE_BYTES),
+            max_bytes=_SAMPLE_BYTES,
+            include_encodings=_ENCODINGS,
+            no_match_encoding="utf-8",
         )["encoding"]
         if encoding is None or Path(path).suffix.lower() in _NOT_TEXT:
             raise InputError(f"{name}: not a text file. Unpack it, or save it as CSV.")

@@ -10,11 +10,13 @@ from ..errors import InputError
 from ..limits import MAX_FEATURES
 from .cells import Floats
 from .labels import NO_LABEL, Classes, Label, classes_from_column, classes_from_names
-from .leaks import leak_reason
+from .leaks import is_identifier, leak_reason
+from .matching import default_names, match_features
+from .names import is_label_name
 from .notes import Notes, listing, quote
 from .pathlabels import count, path_labels
 from .readings import take_readings
-from .roles import find_label, has_units, repeats_label
+from .roles import find_label, has_units, refuse_doubtful, repeats_label
 from .sheet import Column, Sheet, read_sheet
 
 
@@ -58,12 +60,14 @@ def read_table(
     features = [c for c in sheet.columns if c not in unused and c is not column]
     _check_features(sheet, features, unused)
     if column is None and label_from is None and len(classes.labels) == 1:
+        refuse_doubtful(sheet, [c for c in unused if is_identifier(c) and c not in ignored])
         notes.add(
             "hints",
             f"found no label column, so every row is of the one class {quote(classes.labels[0])}. "
             "If that is wrong, give --label or --label-from.",
         )
-    names = [c.title for c in features] if sheet.has_header else _default_names(len(features))
+    _note_lone_rows(sheet, classes, notes)
+    names = [c.title for c in features] if sheet.has_header else default_names(len(features))
     left_out = {c.title: unused[c] for c in sheet.columns if c in unused and c is not column}
     return _table(sheet, features, names, classes, left_out, notes, every_row=False)
 
@@ -85,36 +89,42 @@ def read_readings(
     """
     notes = Notes()
     sheet = read_sheet(paths, notes, decimal)
-    columns = _match_features(sheet, list(features), label)
+    columns = match_features(sheet, list(features), label, notes)
     unused = _unusable(sheet)
     spare = [c for c in sheet.columns if c not in columns and c not in unused]
-    found: Classes | None = None
+    found: Classes | None
     try:
         column = _label_column(sheet, spare, label, label_from, lone=len(spare) == 1)
-        if column or need_labels or label_from or count(path_labels(sheet.paths, None)[0]) > 1:
-            found = _classes(sheet, column, label_from, classes, notes if need_labels else Notes())
+        found = _classes(sheet, column, label_from, classes, notes if need_labels else Notes())
+        if not label and not label_from:
+            _require_known(sheet, found, classes)
     except InputError:
         if need_labels or label:
             raise
-        column = None
-    if found and need_labels and not column and not label_from and classes:
-        _require_known(sheet, found, classes)
-    if found and not need_labels and NO_LABEL in found.y:
-        found = None
+        column, found = None, None
+    if found and not need_labels:
+        only_a_file_name = not column and not label_from and len(found.labels) == 1
+        if only_a_file_name or NO_LABEL in found.y:
+            found = None
     others = [c for c in sheet.columns if c not in columns and c is not column]
     left_out = {c.title: "not one of the model's features" for c in others}
     return _table(sheet, columns, list(features), found, left_out, notes, every_row=not need_labels)
 
 
-def _default_names(number: int) -> list[str]:
-    return [f"x{i + 1}" for i in range(number)]
+def _note_lone_rows(sheet: Sheet, classes: Classes, notes: Notes) -> None:
+    for index in np.flatnonzero(np.bincount(classes.y[classes.y != NO_LABEL]) == 1):
+        notes.add(
+            "classes with one row",
+            f"{sheet.place(int(np.argmax(classes.y == index)))}: this is the only row of class "
+            f"{quote(classes.labels[index])}. Check its spelling.",
+        )
 
 
 def _unusable(sheet: Sheet) -> dict[Column, str]:
     """Return the columns that can be neither the label nor a feature, with the reasons."""
     reasons = {}
     for column in sheet.columns:
-        if column.is_empty:
+        if column.is_empty and not is_label_name(column.name):
             reasons[column] = "empty"
         elif leak := leak_reason(column, sheet.has_header):
             remedy = "" if column.is_text else " (--keep uses it anyway)"
@@ -148,7 +158,7 @@ def _classes(
 def _require_known(sheet: Sheet, found: Classes, known: Sequence[Label]) -> None:
     if len(known) > 1 and not set(found.labels) & set(known):
         raise InputError(
-            f"{sheet.name}: found no label column, and {found.source} are not among the classes "
+            f"{sheet.name}: the labels in {found.source} are none of the classes "
             f"{listing(known)}. Add the labels, or name their column with --label."
         )
 
@@ -156,12 +166,14 @@ def _require_known(sheet: Sheet, found: Classes, known: Sequence[Label]) -> None
 def _not_a_reading(sheet: Sheet, column: Column, classes: Classes) -> str | None:
     if repeats_label(column, classes.y, sheet):
         return "the label over again"
+    if column.is_empty:
+        return "empty"
     if not column.is_text or column.is_truth:
         return None
     example = quote(next(iter(column.words)))
     if has_units(column):
         raise InputError(
-            f"{sheet.name}: column {quote(column.title)} has text around its numbers, as in "
+            f"{sheet.name}: {column.mention} has text around its numbers, as in "
             f"{example}. Save plain numbers, or leave it out with --ignore {column.index + 1}."
         )
     return f"text, such as {example}"
@@ -177,45 +189,11 @@ def _check_features(sheet: Sheet, features: list[Column], unused: dict[Column, s
             "Leave some out with --ignore."
         )
     for column in features:
-        sheet.require_everywhere(column, "Name it the same in both, or leave it out with --ignore.")
-
-
-def _match_features(sheet: Sheet, features: list[str], label: str | None) -> list[Column]:
-    """Find the model's features by name, or by position where either side has no names."""
-    exact = {column.name: column for column in sheet.columns}
-    named = [exact.get(name) or sheet.named(name) for name in features]
-    columns = list(dict.fromkeys(column for column in named if column))
-    if sheet.has_header and len(columns) < len(features):
-        if features != _default_names(len(features)):
-            missing = [name for name, column in zip(features, named, strict=True) if not column]
+        if column.is_empty or column.is_text and not column.is_truth:
             raise InputError(
-                f"{sheet.name}: the model needs the column(s) {listing(missing or features)}, but "
-                f"the columns are {listing(column.title for column in sheet.columns)}."
+                f"{sheet.name}: {column.mention} holds no numbers, so it cannot be a feature."
             )
-    if not sheet.has_header or len(columns) < len(features):
-        columns = _by_position(sheet, len(features), label)
-    for column in columns:
-        sheet.require_everywhere(column, "The model needs it.")
-    return columns
-
-
-def _by_position(sheet: Sheet, wanted: int, label: str | None) -> list[Column]:
-    """Set aside text, timestamps and the label, in that order, until the features remain."""
-    given = sheet.find(label, "--label") if label else None
-    columns = [c for c in sheet.columns if c is not given and (c.is_truth or not c.is_text)]
-    if len(columns) > wanted:
-        columns = [c for c in columns if not leak_reason(c, sheet.has_header)]
-    if len(columns) == wanted + 1 and not given:
-        try:
-            columns.remove(find_label(sheet, columns) or columns[-1])
-        except InputError:
-            columns.pop()
-    if len(columns) != wanted:
-        raise InputError(
-            f"{sheet.name}: {len(columns)} column(s) of readings, but the model has {wanted} "
-            "features. Give the same columns as in training, or a header that names them."
-        )
-    return columns
+        sheet.require_everywhere(column, "Name it the same in both, or leave it out with --ignore.")
 
 
 def _table(
@@ -230,7 +208,7 @@ def _table(
     wanted = np.ones(len(sheet.cells), bool)
     labels, y = (classes.labels, classes.y) if classes else ([], None)
     if y is not None and not every_row:
-        wanted = (y != NO_LABEL) & ~sheet.broken_rows()
+        wanted = (y != NO_LABEL) & ~sheet.broken
         used = np.bincount(y[wanted], minlength=len(labels)) > 0
         labels = [label for label, is_used in zip(labels, used, strict=True) if is_used]
         y = (np.cumsum(used) - 1)[y[wanted]]
