@@ -66,6 +66,8 @@ SAVED_DIFFERENTLY = {
     "wrapped header cell": CLEAN.replace("temp °C", '"temp\n°C"'),
     "serial monitor": each_line("12:00:01.234 -> {}"),
     "printed tuples": HEADER + each_line("({})", BODY).replace("café", "'café'"),
+    "zeros after a power cut": CLEAN + "\0" * 512,
+    "long preamble": "Calibrating sensor 3 of 9\n" * 90 + CLEAN,
     "colour codes": each_line("\x1b[0;32m{}\x1b[0m"),
     "unicode minus": CLEAN.replace("-", "\N{MINUS SIGN}"),
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
@@ -155,6 +157,14 @@ def test_decimals_or_thousands_is_not_guessed(read, text):
     with pytest.raises(InputError, match="--decimal"):
         read(text)
     assert read(text, decimal="," if ";" in text else ".").X.tolist() == [[1024], [987]]
+
+
+def test_one_number_or_two_is_not_guessed(read):
+    text = "temp\n21,5\n22,75\n"
+    with pytest.raises(InputError, match="one number or two"):
+        read(text)
+    assert read(text, decimal=",").X.tolist() == [[21.5], [22.75]]
+    assert read(text, decimal=".").X.tolist() == [[21, 5], [22, 75]]
 
 
 def test_thousands_beside_decimals(read):

@@ -204,6 +204,12 @@ def test_single_file_of_a_single_class():
     assert (table.labels, table.features) == (["healthy"], ["x", "y", "z"])
 
 
+def test_axis_that_tells_the_classes_apart_stays():
+    save("x,y", A, [0] * N, path="flat.csv")
+    save("x,y", A, [1] * N, path="upright.csv")
+    assert read_table(["."]).features == ["x", "y"]
+
+
 def test_files_or_folders_is_not_guessed():
     for name in ("ann/sit", "ann/walk", "bob/sit", "bob/walk"):
         save("a,b", A, B, path=f"{name}.csv")

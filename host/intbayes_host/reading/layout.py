@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..limits import MAX_FEATURES
 from .names import is_label_name
 from .notation import CLOCK, Notation, find_notation, is_missing, is_number, is_word
+from .notes import quote
 
 SPACES = " "
 COMMENT = re.compile(r"\s*(#(?!N/A|DIV/0|VALUE|NUM|REF)|//|%)+\s*")
@@ -20,7 +21,7 @@ _UNSPLIT = re.compile(r"\d[\t;,|]|[\t;,|]\s*-?\d|\d +-?\d(?!\d?:)")
 _STARTS_AS_NUMBER = re.compile(r"\W?\.?\d")
 _BOOT_TEXT = re.compile(
     r"rst:0x|rst cause|^ets |^load[: ]0x|^mode:.IO|^configsip|^clk_drv|^entry 0x|^tail \d|^chksum"
-    r"|^MicroPython|^Type \"help|^MPY:|^>>>|^[IWE] \(\d+\)|^sep=|\.\.\.$"
+    r"|^MicroPython|^Type \"help|^MPY:|^>>>|^[IWE] \(\d+\)|^sep=|^@\w|\.\.\.$"
 )
 _UNIT = re.compile(r"[(\[].*[)\]]|[°%].?|[mµuk]?[smgVA]|[hk]?Pa|deg.?|ppm|lux|cm|Hz|dBm?|\w+/s.*")
 
@@ -60,6 +61,8 @@ def find_layout(lines: list[str], name: str, decimal: str | None) -> Layout | No
     filled = [(i, line) for i, line in enumerate(lines) if line.strip(" \t\n,;|")]
     sample = _spread([line for _, line in filled if not is_remark(line)])
     delimiter = _find_delimiter(sample[-20:])  # the last lines, since a preamble can be long
+    if _is_one_column([line for _, line in filled], name, decimal):
+        delimiter = ";"
     body = _body(sample, delimiter)
     if not body:
         return None
@@ -75,6 +78,19 @@ def find_layout(lines: list[str], name: str, decimal: str | None) -> Layout | No
     header, start = _find_header(filled, delimiter, numeric, body)
     numeric += [False] * (len(header or []) - width)
     return Layout(delimiter, notation, header, numeric, start)
+
+
+def _is_one_column(lines: list[str], name: str, decimal: str | None) -> bool:
+    """Whether lines such as 21,5 are one reading each, and not two whole numbers."""
+    pairs = [line for line in lines[1:] if "," in line]
+    if not pairs or not all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:]):
+        return False
+    if not decimal and "," not in lines[0]:
+        raise InputError(
+            f"{name}: {quote(pairs[0])} could be one number or two. "
+            "Give --decimal ',' for one, or --decimal '.' for two."
+        )
+    return decimal == "," and not (is_word(lines[0]) and "," in lines[0])
 
 
 def _find_delimiter(lines: list[str]) -> str:
@@ -104,6 +120,8 @@ def _body(lines: list[str], delimiter: str) -> list[list[str]]:
     """Return the rows that hold a number and have the commonest length."""
     rows = [split(line, delimiter) for line in lines]
     rows = [cells for cells in rows if any(map(is_number, cells))]
+    if delimiter == SPACES:  # a sentence with a number in it is not a row
+        rows = [row for row in rows if sum(map(is_word, row)) <= max(2, len(row) / 2)]
     lengths = Counter(map(len, rows))
     usual = max(lengths, key=lambda length: (lengths[length] * length, length), default=0)
     return [cells for cells in rows if len(cells) == usual]

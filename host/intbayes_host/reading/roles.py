@@ -77,8 +77,9 @@ def _rather_than_paths(
 def repeats_label(column: Column, y: NDArray[np.intp], sheet: Sheet) -> bool:
     """Whether the column is the label over again, such as `class_id` beside `species`."""
     unnamed_last = not column.name and column is sheet.columns[-1]
-    suspect = unnamed_last or is_label_name(column.name) or may_be_label_name(column.name, [])
-    return suspect and y.max() > 0 and _same_groups(_codes(column), y)
+    header = [other.name for other in sheet.columns]
+    suspect = unnamed_last or is_label_name(column.name) or may_be_label_name(column.name, header)
+    return suspect and _has_few_values(column) and _same_groups(_codes(column), y)
 
 
 def has_units(column: Column) -> bool:

@@ -88,13 +88,15 @@ def open_text(path: str) -> Iterator[io.TextIOWrapper]:
             )
         raw.seek(0)
         encoding = chardet.detect(
-            raw.read(_SAMPLE_BYTES),
+            raw.read(_SAMPLE_BYTES).rstrip(b"\0"),  # a power cut can leave zeros at the end
             max_bytes=_SAMPLE_BYTES,
             include_encodings=_ENCODINGS,
             no_match_encoding="utf-8",
         )["encoding"]
         if encoding is None or Path(path).suffix.lower() in _NOT_TEXT:
-            raise InputError(f"{name}: not a text file. Unpack it, or save it as CSV.")
+            raise InputError(
+                f"{name}: not a text file. Unpack it, save it as CSV, or delete its garbled lines."
+            )
         raw.seek(0)
         yield io.TextIOWrapper(raw, encoding, errors="replace")
 
