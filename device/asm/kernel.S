@@ -1,11 +1,11 @@
-/* The ESP8266 twin of intbayes/_kernel.py, which documents the job, the table and each step.
+/* The ESP8266 twin of intbayes/_exact.py (converting) and intbayes/_kernel.py (scoring).
  *
  * This is the body of an inline-assembler function: MicroPython adds the entry and exit code,
  * which save a0 and a12-a15. It takes the job in a2 and leaves the label's index there.
  * Every byte counts, because the chip has about 500 for all machine code.
  */
 
-/* Byte offsets into the job. */
+/* Byte offsets into the job, which intbayes/_job.py describes. */
 #define BOX 0
 #define TABLE 8
 #define WORK 16
@@ -14,14 +14,14 @@
 #define END 32
 #define SCORES 36
 #define MARGIN 40
-#define CALL 44     /* the C function that calls a bound method */
-#define RETAG 48    /* added to a 30-bit float object, gives its float32 bits */
-#define INFINITY 52 /* the bits of +inf, shifted left by one */
-#define BIAS 56     /* 2**29 */
-#define TOP_BIT 60  /* 2**31 */
+#define GUESS 44
+#define CALL 48     /* the C function that calls a bound method */
+#define RETAG 52    /* added to a 30-bit float object, gives its float32 bits */
+#define INFINITY 56 /* the bits of +inf, shifted left by one */
+#define BIAS 60     /* 2**29 */
 
 /* Bytes before the first lane, in the table and in the work area. */
-#define HEADER 20
+#define HEADER 24
 
 /* Bits of the kind word. */
 #define FLOATS 27
@@ -74,7 +74,7 @@
     extui   size, kind, 24, 3
     extui   sign, kind, 0, 16
     l32i.n  infinity, job, INFINITY
-    l32i.n  top_bit, job, TOP_BIT
+    slli    top_bit, bias, 2
     l32i.n  out, job, WORK
     l32i.n  shift, at, 0
     l32i.n  tmp, x, 8
@@ -161,13 +161,13 @@ score:
     srli    u_limit, bias, 13
     movi.n  level, 0
     movi.n  winner, -1
+    l32i.n  bound, job, GUESS
 pass:
     l32i.n  at, job, FIRST
     l32i.n  rows_end, job, END
     l32i.n  work, job, WORK
     l32i.n  out, job, SCORES
     s32i.n  level, work, 0
-    srli    bound, winner, 2        /* 2**30 - 1, as there is no winner yet */
 row:
     l32i.n  left, at, HEADER
     ssr     level
@@ -186,16 +186,15 @@ term:
     l32i.n  u, u, 0
     addi.n  at, at, 8
     sub     u, u, tmp
-    abs     u, u
     ssr     word
-    srl     u, u
+    sra     u, u
     ssr     level
-    srl     u, u
-    bgeu    u, u_limit, next_row
+    sra     u, u
+    abs     tmp, u
+    bgeu    tmp, u_limit, next_row
     extui   word, word, 16, 14
     mull    u, u, word
-    srli    u, u, 14
-    addi.n  u, u, 1
+    srai    u, u, 14
     mull    u, u, u
     bltu    left, u, next_row       /* z * z is below 2**32 */
     sub     left, left, u
@@ -211,7 +210,10 @@ next_row:
     addi.n  out, out, 4
     addi.n  at, last, 8
     bne     at, rows_end, row
-    addi.n  level, level, 2
+    s32i.n  bound, work, 4
+    extui   tmp, bound, 29, 1
+    addx2   level, tmp, level
+    srli    bound, winner, 2        /* 2**30 - 1, if there is no winner yet */
     bltz    winner, pass
     mov.n   a2, winner
 exit:

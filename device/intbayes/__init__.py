@@ -1,7 +1,8 @@
 """Gaussian classifiers in integer arithmetic, for MicroPython."""
 
-# Only this file, _job.py and the kernel stay in RAM for `predict`. The rest loads on first use.
+# Only this file and the kernel stay in RAM for `predict`. The rest loads on first use.
 import sys
+from array import array
 
 try:
     from micropython import const
@@ -16,21 +17,33 @@ if False:  # for type checkers only: boards have no typing module
 
 __version__ = "0.1.0"
 
+_KIND = const(6)  # see _job.py
+_ARRAY_KIND = const(16)
+_LIST = const(0x14000000)
+
+_kernels: dict = {}  # what came of loading each kernel: machine code is never freed
+
 
 def _module(name: str, keep: bool = True) -> "Any":
-    module = globals().get(name) or __import__("intbayes." + name, None, None, ("",))
-    if not keep and sys.implementation.name == "micropython":
-        del sys.modules["intbayes." + name], globals()[name]
+    """Return a module of this package. Unless kept, it leaves RAM with its last user."""
+    module = globals().get(name)
+    if not module:
+        module = __import__("intbayes." + name, None, None, ("",))
+        if not keep and sys.implementation.name == "micropython":
+            del sys.modules["intbayes." + name], globals()[name]
     return module
 
 
 class Model:
-    """A classifier. `labels` and `features` give its names, and `kernel` says what runs it."""
+    """A classifier. docs/board.md describes its methods, most of which load on first use."""
 
     labels: list
     kernel: str
     kernel_reason: str
     predict: "Callable[[Any], Any]"
+    _offsets: "Any" = None
+    _projection: "Any" = None
+    _window: "Any" = None
 
     @property
     def features(self) -> list:
@@ -39,16 +52,42 @@ class Model:
         return json.loads(self._features)
 
     def __getattr__(self, name: str) -> "Any":
-        # Each optional method is made by the function of the same name in its module.
-        for names in (
-            ("_inputs", "bind"),
-            ("_answers", "predict_proba", "classify", "distance", "scores"),
-        ):
-            if name in names[1:]:
-                method = getattr(_module(names[0]), name)(self)
-                setattr(self, name, method)
-                return method
-        raise AttributeError(name)
+        return _module("_optional", False).attach(self, name)
+
+
+class _Job:
+    """Everything that one kernel call needs. _job.py fills it in."""
+
+    box: "Any"
+    spare: "Any" = None  # the job in which _exact.py does this one's work
+
+    def rescue(self) -> int:
+        x = self.box[0]  # first, before a scheduled callback can put its own readings there
+        return _module("_inputs").rescue(self, x)
+
+
+def _listed(x: "Any") -> list:
+    items = [0]
+    items[:] = x if x.__class__ is tuple else _module("_inputs").as_list(x)  # quicker than list(x)
+    return items
+
+
+def _predictor(box: "Any", words: array, run: "Callable[[], int]", answers: "Any") -> "Callable":
+    # Each name costs: one more would put every call's frame on the heap.
+    def predict(x: "Any", array: type = array, list: type = list) -> "Any":
+        kind = x.__class__
+        if kind is array:
+            kind = words[_ARRAY_KIND]
+        else:
+            if kind is not list:
+                x = _listed(x)
+            kind = _LIST
+        # No branch from here on, so no scheduled callback can come between the stores.
+        box[0] = x
+        words[_KIND] = kind
+        return answers[run()]
+
+    return predict
 
 
 def load(path: "Any", kernel: "str | None" = None) -> Model:

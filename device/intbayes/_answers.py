@@ -3,9 +3,9 @@
 from array import array
 
 from . import const
-from ._job import new_job
+from ._job import attach, kernel_job, reader
 from ._logs import row_starts
-from ._method import method
+from ._method import finished, method
 
 if False:
     from typing import Any, Callable
@@ -28,36 +28,58 @@ HALVINGS = _halvings()
 
 
 def predict_proba(model: "Any") -> "Callable[[Any], list]":
-    def finish(job: "Any", winner: int) -> list:
-        table, work = job.table, job.work
-        shift = 2 * (work[0] + model._coarseness)
-        scores = work[table[3] :]
-        best = min(scores)
-        shares = [0] * len(model.labels)
-        at = table[1]
-        for score in scores:
-            label = table[at + 1]
-            at += 2 + 2 * (label & 0xFFFF)
-            if score - best <= MARGIN - 1 >> shift:
-                # exp(-behind / 2) in Q1.14. 23637 / 2**28 turns Q.20 into 128ths of a halving.
-                steps = (score - best << shift >> 10) * 23637 + (1 << 17) >> 18
-                shares[label >> 16] = max(
-                    shares[label >> 16], HALVINGS[steps & 127] >> (steps >> 7)
-                )
-        total = sum(shares)
-        shares = [(share << 15) // total for share in shares]
-        shares[winner] += CERTAIN - sum(shares)
+    # This does what `method` does inline, and shuns builtins and attributes: each costs as much as
+    # twenty terms of the kernel.
+    idle: "Any" = None
+
+    def plan(run: "Any", job: "Any") -> tuple:
+        table = job.table
+        rows = [(at, table[row + 1] >> 16) for at, row in enumerate(row_starts(table), table[3])]
+        return run, job, job.work, rows, len(model.labels)
+
+    def predict_proba(x: "Any") -> list:
+        nonlocal idle
+        mine, idle = idle, None
+        mine = mine or plan(*reader(model, range(1 << 14), MARGIN))
+        run, job, work, rows, labels = mine
+        winner = run(x)
+        if work[0] < 0:  # another job answered, or this one has a new table
+            if work is not job.work:
+                run, job, work, rows, labels = mine = plan(run, job)
+            work = finished(job).work
+        shares = [0] * labels
+        others = 0
+        bound = work[1]
+        for at, label in rows:
+            if label != winner and work[at] < bound:
+                behind = work[at] - bound + MARGIN
+                shift = work[0] + model._coarseness << 1
+                if behind <= MARGIN - 1 >> shift:
+                    # exp(-behind / 2) in Q1.14. 23637 / 2**28 turns Q.20 into 128ths of a halving.
+                    steps = (behind << shift >> 10) * 23637 + (1 << 17) >> 18
+                    more = (HALVINGS[steps & 127] >> (steps >> 7)) - shares[label]
+                    if more > 0:  # in a mixture, a label's best row speaks for it
+                        shares[label] += more
+                        others += more
+        rest = CERTAIN
+        if others:
+            while labels:
+                labels -= 1
+                shares[labels] = share = (shares[labels] << 15) // (others + (1 << 14))
+                rest -= share
+        shares[winner] = rest
+        idle = mine
         return shares
 
-    return method(model, MARGIN, finish)
+    return predict_proba
 
 
 def _score_alone(job: "Any", row: int) -> int:
     """Return one row's whole score in Q.20, however far behind it is. It may be a long int."""
     table, work = job.table, job.work
-    alone = job.alone = job.alone or new_job(job.model, whole=False)
+    alone = job.alone = getattr(job, "alone", None) or kernel_job(job.model)
     if alone.table is not table or alone.work is not work or alone.row != row:
-        alone.attach(table, work, row, row + 2 + 2 * (table[row + 1] & 0xFFFF))
+        attach(alone, table, work, row, row + 2 + 2 * (table[row + 1] & 0xFFFF))
         alone.row = row
     alone.run()
     return work[table[3]] << 2 * (work[0] + job.model._coarseness)
@@ -78,11 +100,11 @@ def scores(model: "Any") -> "Callable[[Any], list]":
 
 def _distance(job: "Any", winner: int) -> "int | None":
     model, table, work = job.model, job.table, job.work
-    missing = len({table[lane] & 0xFFFF for lane in job.missing})
+    missing = len({table[lane] & 0xFFFF for lane in getattr(job, "missing", ())})
     if missing == model._width:
         return None
     scores = list(work[table[3] :])
-    best = min(scores)
+    best = work[1]
     row = row_starts(table)[scores.index(best)]
     total = best - (table[row] >> 2 * work[0]) << 2 * (work[0] + model._coarseness)  # Q.20
     if table[2] < len(table):

@@ -10,13 +10,13 @@ from io import BytesIO
 from struct import pack_into
 
 from . import _module, const
-from ._job import new_job
+from ._job import attach, new_job
 
 if False:
     from typing import Any
 
 _MARGIN = const(10)
-_FIRST_LANE = const(5)
+_FIRST_LANE = const(6)
 _BIAS = const(1 << 29)
 _CLAMP = const(_BIAS - 1)
 _OFFSET_SHIFT = const(26)  # offsets are in units of 2**26 counts
@@ -32,6 +32,7 @@ def new_spare(job: "Any") -> "Any":
     spare.pieces = array("H", bytes(4 * job.model._width + 4))
     spare.stream = BytesIO()
     spare.stream.write(spare.pieces)
+    spare.missing = ()
     return spare
 
 
@@ -44,7 +45,7 @@ def answer(job: "Any", x: "Any", float_array: int) -> int:
         missing = convert(model, x, float_array, spare)
         if missing != spare.missing:
             table = _module("_missing").table_without(model, missing) if missing else model._table
-            spare.attach(table, spare.work)
+            attach(spare, table, spare.work)
             spare.missing = missing
         job.work[0] = -1
         return spare.run()

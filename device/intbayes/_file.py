@@ -6,7 +6,6 @@ from hashlib import sha256
 from struct import unpack
 
 from . import Model, _module, const
-from ._job import reader
 
 if False:
     from typing import Any
@@ -17,7 +16,7 @@ HEADER = "<4sHBBI"  # magic, version, kind, coarseness, threshold
 KINDS = ("nb", "mixture", "lda", "qda")
 _HEADER_SIZE = const(12)
 _DIGEST_SIZE = const(8)
-_FIRST_LANE = const(5)
+_FIRST_LANE = const(6)
 
 
 def require(condition: "Any", cause: str = "its parts do not fit together") -> None:
@@ -67,6 +66,7 @@ def read(file: "Any", source: "Any", kernel: "str | None") -> Model:
         return values
 
     model: "Any" = Model()
+    model.predict = None  # the first attribute set is the quickest to look up
     require(header[1] and header[2] < len(KINDS) and header[3] < 8)
     model.kind, model._coarseness, model.threshold = KINDS[header[2]], header[3], header[4]
     model._features = file.read(seek(b"FEAT"))
@@ -74,18 +74,18 @@ def read(file: "Any", source: "Any", kernel: "str | None") -> Model:
     model.labels = _list_of(file.read(seek(b"LABL")), (int, float, str, bool))
     model._table = table = words(b"TABL")
     _check_table(table, model._width, len(model.labels))
-    model._projection = None
     require((b"PROJ" in found) == (header[2] > 1))
     if b"PROJ" in found:
         model._projection = words(b"PROJ")
         require(_module("_project").fits(model._projection, table))
-    model._offsets = None
     if b"OFFS" in found:
         model._offsets = _list_of(file.read(seek(b"OFFS")), int)
         require(len(model._offsets) == table[1] - _FIRST_LANE)
         table[0] = -1  # no input has this length, so the kernels hand every one to _exact.py
+    if b"WNDW" in found:
+        model._window = file.read(seek(b"WNDW"))  # _window.py checks it
     # Sections for other features stay where they are: the digest finds the same file again.
-    model._source, model._digest = source, digest
+    model._origin = source, digest
     start(model, kernel)
     return model
 
@@ -96,7 +96,7 @@ def start(model: "Any", kernel: "str | None") -> None:
     if model._projection:
         model.predict = _module("_project").predict(model)
     else:
-        model.predict = reader(model, model.labels)[0]
+        model.predict = _module("_job", False).reader(model, model.labels)[0]
 
 
 def _list_of(text: bytes, types: "Any") -> list:
@@ -110,8 +110,9 @@ def _list_of(text: bytes, types: "Any") -> list:
 
 def _check_table(table: array, width: int, labels: int) -> None:
     require(len(table) > _FIRST_LANE and table[0] == width)
-    first, end, scores, work_size = table[1:_FIRST_LANE]
+    first, end, scores, work_size, guess = table[1:_FIRST_LANE]
     require(_FIRST_LANE < first < end <= len(table) and first <= scores <= 2048)
+    require(guess <= 1 << 29)
     for at in range(_FIRST_LANE, first):
         require(table[at] & 0xFFFF < width and 2 <= table[at] >> 16 <= 226)
     at = first

@@ -15,6 +15,7 @@ _LIST = const(_OBJECTS | 4 << 24)
 _BYTEARRAY = const(1 << 24 | 1 << 16)
 _UNREADABLE = const(255 << 16)  # matches no array's typecode
 _KIND = const(6)
+_ARRAY_KIND = const(16)
 
 
 def as_list(x: "Any") -> list:
@@ -50,7 +51,7 @@ def bind(model: "Any") -> "Callable[[Any], Callable[[], int]]":
     def bind(buffer: "Any") -> "Callable[[], int]":
         check_length(model, as_list(buffer))
         kind = kind_of(buffer)
-        job = new_job(model, buffer, kind)
+        job = new_job(model, buffer, kind, 0)
         job.known = buffer, kind
         if kind == _UNREADABLE or model.kernel == "bytecode" or model._offsets:
             job.spare = _module("_exact").new_spare(job)  # now, so that no call allocates
@@ -64,13 +65,13 @@ def rescue(job: "Any", x: "Any") -> int:
     """Answer for a kernel that could not: put the job right and retry, or convert exactly."""
     model = job.model
     check_length(model, x)
-    known = job.known
+    known = getattr(job, "known", None)  # looking up a typecode allocates
     if not known or known[0] is not x:
         known = job.known = x, kind_of(x)
     kind = known[1]
     retry = job.words[_KIND] != kind
-    if job.kinds:
-        job.kinds[type(x)] = kind
+    if type(x) is array:
+        job.words[_ARRAY_KIND] = kind
     if retry and kind != _UNREADABLE and model.kernel != "bytecode":
         job.box[0] = x
         job.words[_KIND] = kind

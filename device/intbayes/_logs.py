@@ -44,11 +44,16 @@ def log2_spread(table: "array", row: int, lanes: "Any" = None) -> int:
 
 
 def set_constants(table: "array", rows: "Any", logs: list, coarseness: int) -> None:
-    """Store 2 * ln(2) * log as each row's constant, less the smallest, in the scores' Q format."""
+    """Store 2 * ln(2) * log as each row's constant, less the smallest, in the scores' Q format.
+
+    Also store a bound that most winners will beat, so that the kernel drops losers sooner.
+    """
     smallest = min(logs)
     for row, log in zip(rows, logs):  # noqa: B905
         # 1453635 is 128 * ln(2) in Q.14, and takes Q.14 to Q.20.
         table[row] = min((log - smallest) * 1453635 >> 14 + 2 * coarseness, 0x3FFFFFFF)
+    squares = 3 * (table[rows[0] + 1] & 0xFFFF) + 8 << 19 - 2 * coarseness  # 1.5 a term, and 4
+    table[5] = min(max(table[row] for row in rows) + squares, 1 << 29)
 
 
 def constant_as_log(constant: int, coarseness: int) -> int:

@@ -2,13 +2,14 @@
 from array import array
 
 from . import _module, const
-from ._job import Job, new_job
+from ._job import attach, kernel_job
 from ._method import method
 
 if False:
     from typing import Any, Callable
 
-_FIRST_LANE = const(5)
+_FIRST_LANE = const(6)
+_KIND = const(6)
 _MARGIN = const(10)
 _BIAS = const(1 << 29)
 _EMPTY_ROW = (0, 1, _FIRST_LANE << 5 | 31, 0)
@@ -64,22 +65,22 @@ def predict(model: "Any") -> "Callable[[Any], Any]":
     return method(model, 0, lambda job, winner: labels[winner])
 
 
-def extend(job: Job, kind: int) -> None:
+def extend(job: "Any") -> None:
     """Make `job.run` convert the readings, if it has any, then project, then score."""
     model, table, work = job.model, job.table, job.work
     convert: "Any" = int  # a call that does nothing
     score = job.run
-    if kind:
+    if job.words[_KIND]:
         if model.kernel == "bytecode":
             return  # its spare does all the work
         convert = job.run
-        scorer = new_job(model, None, 0, job.words[_MARGIN], False)
-        scorer.attach(table, work)
+        scorer = kernel_job(model, None, 0, job.words[_MARGIN])
+        attach(scorer, table, work)
         score = scorer.run
         # The kernel always scores something, so give it the lanes and a row that costs nothing.
         first = table[1]
-        job.attach(table[:first] + array("i", _EMPTY_ROW), work, first, first + len(_EMPTY_ROW))
-        job.lanes, job.table = job.table, table  # type: ignore[attr-defined]
+        attach(job, table[:first] + array("i", _EMPTY_ROW), work, first, first + len(_EMPTY_ROW))
+        job.lanes, job.table = job.table, table
     project = _kernels[model.kernel][0]
 
     def run(convert: "Any" = convert, projection: array = model._projection) -> int:

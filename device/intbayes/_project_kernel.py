@@ -11,7 +11,7 @@ _BIAS = const(1 << 29)
 
 
 @micropython.viper
-def run(projection: ptr32, work: ptr32):  # type: ignore[no-untyped-def, valid-type]
+def run(projection: ptr32, work: ptr32):  # type: ignore[no-untyped-def]
     outputs = projection[1]
     out = projection[0]
     at = 2

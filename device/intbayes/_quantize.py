@@ -10,7 +10,7 @@ from ._logs import bit_length, log2, log2_spread, row_starts, set_constants
 if False:
     from typing import Any
 
-FIRST_LANE = const(5)
+FIRST_LANE = const(6)
 MAX_LANES = const(2048 - FIRST_LANE)
 LOWEST_POINT = const(-98)  # at which infinity still clamps
 HIGHEST_POINT = const(126)  # at which a denormal is still under one count
@@ -104,7 +104,9 @@ class Builder:
     def term(self, lane: int, mean: int, scale: int, top: int, w: int) -> "tuple | None":
         """Return the two words of a term that reads `lane`, or None if it has too little room."""
         point = 128 - (self.lanes[lane - FIRST_LANE] >> 16)
-        count = shifted(mean, point - scale) - (self.offsets[lane - FIRST_LANE] << OFFSET_SHIFT)
+        count = (shifted(mean, point - scale + 1) + 1 >> 1) - (
+            self.offsets[lane - FIRST_LANE] << OFFSET_SHIFT
+        )
         shift = top + point - 10  # leaves 2**10..2**11 counts to the deviation
         room = 0 if point == LOWEST_POINT else 1 << shift + 11 + HEADROOM
         return (w << 16 | lane << 5 | shift, count + BIAS) if abs(count) + room < BIAS else None
@@ -147,7 +149,7 @@ class Builder:
         """Lay out the table, with constants of 0. Each row's terms are given up as it is laid."""
         first = FIRST_LANE + len(self.lanes)
         scores = first + extra_lanes
-        table = array("i", [width, first, 0, scores, scores + len(labels)] + self.lanes)
+        table = array("i", [width, first, 0, scores, scores + len(labels), 0] + self.lanes)
         for label in labels:
             _lay_row(table, self.rows.pop(0) or array("i", NULL_TERM), label, coarseness)
         table[2] = len(table)
@@ -158,8 +160,13 @@ class Builder:
 
 def _lay_row(table: array, terms: array, label: int, coarseness: int) -> None:
     for at in range(0, len(terms), 2):
-        if terms[at] >> 16:
+        w = terms[at] >> 16
+        if w:
             terms[at] += coarseness
+            # The kernel rounds down twice, by half a step of u and of z on average. A mean that
+            # is lower by as many counts makes up for both.
+            step = 1 << (terms[at] & 31)
+            terms[at + 1] = max(terms[at + 1] - ((step << 14) // w + step >> 1), 0)
     table.extend(array("i", (0, label << 16 | len(terms) >> 1)))
     table.extend(terms)
 

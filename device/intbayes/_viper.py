@@ -14,7 +14,10 @@ def _same(value: "Any") -> "Any":
     return value
 
 
-ptr8 = ptr16 = ptr32 = uint = _same
+ptr8: "Any" = _same
+ptr16: "Any" = _same
+ptr32: "Any" = _same
+uint: "Any" = _same
 
 
 class micropython:

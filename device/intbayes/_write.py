@@ -35,6 +35,7 @@ def write(file: "Any", model: "Any", extras: "Any" = ()) -> None:
     for tag, text in (
         (b"LABL", as_json(model.labels)),
         (b"FEAT", model._features),
+        (b"WNDW", model._window),
         (b"OFFS", model._offsets and as_json(model._offsets)),
     ):
         if text:

@@ -6,8 +6,9 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-import intbayes
 import numpy as np
+
+import intbayes
 from intbayes._write import as_json, write
 
 from .arrays import Floats, Ints, Label, as_readings
@@ -75,7 +76,11 @@ def load(path: str | os.PathLike[str]) -> Model:
 
 
 def serialize(
-    gaussians: Gaussians, labels: list[Label], features: list[str], threshold: int
+    gaussians: Gaussians,
+    labels: list[Label],
+    features: list[str],
+    threshold: int,
+    window: bytes | None = None,
 ) -> Model:
     """Quantize a float model and write it as a file."""
     quantized = quantize(gaussians)
@@ -84,6 +89,7 @@ def serialize(
         labels=labels,
         threshold=threshold,
         _features=as_json(features),
+        _window=window,
         _width=len(features),
         _table=quantized.table,
         _offsets=quantized.offsets,

@@ -19,6 +19,7 @@ class Dataset:
     features: list[str]
     rows: Ints  # the rows of X and y that belong to this set
     groups: Ints | None = None  # rows of one group, such as a recording, are never parted
+    window: bytes | None = None  # how the rows were made from raw samples, for the model file
 
     def subset(self, keep: np.ndarray) -> "Dataset":
         return replace(self, rows=self.rows[keep])

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Floats
 from ..errors import InputError
-from .gaussians import Gaussians
+from .gaussians import Gaussians, Moments
 
 
 def gaussians_of(estimator: Any) -> Gaussians:
@@ -57,7 +57,9 @@ def _naive_bayes(estimator: GaussianNB) -> Gaussians:
     )
     if not (variances > 0).all():
         raise InputError("The estimator has a variance of 0; fit it with var_smoothing above 0.")
-    return Gaussians("nb", owners, np.log(priors), means, variances)
+    counts = np.outer(np.ceil(estimator.class_count_).astype(int), np.ones(means.shape[1], int))
+    moments = Moments(counts, estimator.theta_.astype(float), estimator.var_.astype(float))
+    return Gaussians("nb", owners, np.log(priors), means, variances, moments=moments)
 
 
 _READERS = {GaussianNB: _naive_bayes}

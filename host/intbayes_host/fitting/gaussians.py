@@ -8,6 +8,15 @@ from ..arrays import Floats, Ints, chunks
 
 
 @dataclass(frozen=True)
+class Moments:
+    """Statistics of the readings that are present, each as groups x features."""
+
+    counts: Ints
+    means: Floats
+    variances: Floats
+
+
+@dataclass(frozen=True)
 class Projection:
     """A linear map from the readings to the space in which the rows are diagonal."""
 
@@ -30,6 +39,7 @@ class Gaussians:
     means: Floats  # rows x dimensions
     variances: Floats
     projection: Projection | None = None
+    moments: Moments | None = None  # of each label, before any floor: a board learns on from them
 
     def constants(self) -> Floats:
         return np.log(self.variances).sum(axis=1) - 2 * self.log_weights
@@ -70,7 +80,12 @@ class Gaussians:
         """Return the model for raw readings, given this one for `raw * scale + shift`."""
         if not self.projection:
             means, variances = (self.means - shift) / scale, self.variances / scale**2
-            return replace(self, means=means, variances=variances)
+            moments = self.moments and Moments(
+                self.moments.counts,
+                (self.moments.means - shift) / scale,
+                self.moments.variances / scale**2,
+            )
+            return replace(self, means=means, variances=variances, moments=moments)
         old = self.projection
         new = Projection(
             old.matrices * scale, (old.means - shift) / scale, old.variances / scale**2

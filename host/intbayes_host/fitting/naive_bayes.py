@@ -1,24 +1,14 @@
 """Gaussian naive Bayes: a mean and a variance for each class and feature."""
 
-from dataclasses import dataclass
-
 import numpy as np
+
 from intbayes._quantize import usable
 
 from ..arrays import Floats, Ints, chunks
 from .dataset import Dataset
-from .gaussians import Gaussians
+from .gaussians import Gaussians, Moments
 
 SCALE = 180  # floats become the board code's exact ints in units of 2**-SCALE
-
-
-@dataclass(frozen=True)
-class Moments:
-    """Statistics of the readings that are present, each as groups x features."""
-
-    counts: Ints
-    means: Floats
-    variances: Floats
 
 
 def moments(X: Floats, groups: list[Ints]) -> Moments:
@@ -56,6 +46,8 @@ def floored(raw: Moments) -> tuple[Floats, Floats]:
 
 
 def fit_naive_bayes(data: Dataset, priors: Floats) -> Gaussians:
-    means, variances = floored(moments(data.X, data.class_rows()))
+    raw = moments(data.X, data.class_rows())
+    means, variances = floored(raw)
     owners = np.flatnonzero(priors)
-    return Gaussians("nb", owners, np.log(priors[owners]), means[owners], variances[owners])
+    log_weights = np.log(priors[owners])
+    return Gaussians("nb", owners, log_weights, means[owners], variances[owners], moments=raw)

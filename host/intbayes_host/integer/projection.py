@@ -5,6 +5,7 @@ from array import array
 from dataclasses import dataclass
 
 import numpy as np
+
 from intbayes import _quantize
 from intbayes._logs import row_starts, set_constants
 from intbayes._quantize import BIAS, FIRST_LANE, OFFSET_SHIFT, Builder

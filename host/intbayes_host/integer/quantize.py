@@ -4,6 +4,7 @@ from array import array
 from dataclasses import dataclass
 
 import numpy as np
+
 from intbayes import _quantize
 from intbayes._logs import row_starts
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
 from intbayes._answers import CERTAIN, HALVINGS, MARGIN
 from intbayes._logs import row_starts
 from intbayes._missing import table_without
@@ -144,10 +145,12 @@ def _rank(work: Ints, rows: list[Terms], margin: int) -> tuple[Ints, Ints]:
     level = 0
     while len(pending):
         for index, row in enumerate(rows):
-            u = np.abs(work[:, row.lanes] - row.means) >> row.shifts >> level
-            z = (np.minimum(u, 1 << 16) * row.multipliers >> 14) + 1
+            u = work[:, row.lanes] - row.means >> row.shifts >> level
+            z = u.clip(-65536, 65536) * row.multipliers >> 14
             total = np.einsum("ij,ij->i", z, z, dtype=np.int64) + (row.constant >> 2 * level)
-            scores[pending, index] = np.where(u.max(axis=1) >> 16, _BOUND, total.clip(max=_BOUND))
+            scores[pending, index] = np.where(
+                np.abs(u).max(axis=1) >> 16, _BOUND, total.clip(max=_BOUND)
+            )
         levels[pending] = level
         unsettled = scores[pending].min(axis=1) >= _BOUND - margin
         pending, work = pending[unsettled], work[unsettled]

@@ -1,0 +1,75 @@
+"""Runs a test's function against the board package: on CPython, and on unix MicroPython."""
+
+import ast
+import inspect
+import os
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import intbayes
+from intbayes_host.board.literals import literal
+from intbayes_host.sim import find_micropython
+
+_PRELUDE = """
+import gc, intbayes, sys
+from array import array
+KERNEL = {kernel!r}
+def loads(data):
+    return intbayes.loads(data, KERNEL)
+def raised(function, *args):
+    try:
+        function(*args)
+    except Exception as error:
+        return type(error).__name__, str(error)
+"""
+
+
+class Runtime:
+    """Calls a function that uses only its arguments and the names of the prelude.
+
+    Arguments and results are plain literals.
+    """
+
+    def __init__(self, name, folder):
+        self.name = name
+        self.folder = folder
+        self.kernel = "bytecode" if name == "cpython" else name
+
+    def __call__(self, function, *args):
+        source = _PRELUDE.format(kernel=self.kernel) + textwrap.dedent(inspect.getsource(function))
+        source += f"result = {function.__name__}(*{literal(args)})\n"
+        if self.name == "cpython":
+            scope = {}
+            exec(source, scope)
+            return scope["result"]
+        script = self.folder / "script.py"
+        script.write_text(source + "print(repr(result))\n", encoding="utf-8")
+        done = subprocess.run(
+            [find_micropython(), "-X", "heapsize=64M", script],
+            env=os.environ | {"MICROPYPATH": str(Path(intbayes.__file__).parents[1])},
+            cwd=self.folder,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return ast.literal_eval(done.stdout.splitlines()[-1])
+
+
+def _runtime(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Runtime(request.param, tmp_path)
+
+
+@pytest.fixture(params=["cpython", "viper", "bytecode"])
+def runtime(request, tmp_path, monkeypatch):
+    return _runtime(request, tmp_path, monkeypatch)
+
+
+@pytest.fixture(params=["viper", "bytecode"])
+def micro(request, tmp_path, monkeypatch):
+    """MicroPython only."""
+    return _runtime(request, tmp_path, monkeypatch)
