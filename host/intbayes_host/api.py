@@ -24,9 +24,12 @@ def fit(
     features: Sequence[str] | None = None,
     false_alarms: float = Recipe.false_alarms,
     seed: int = 0,
+    budget: int | None = None,
 ) -> Model:
     """Fit a model to all the rows of X (samples x features; NaN is missing) and their labels y.
 
+    `model` is "nb", "mixture", "lda", "qda", or "auto" to choose by cross-validation. `budget`
+    is the most bytes of a board's RAM that the coefficients may take.
     `priors` is "learned", "uniform", or weights in label order or by label. `features` names the
     columns. `classify` will give None for a share `false_alarms` of rows like these.
 
@@ -36,7 +39,7 @@ def fit(
     readings = as_readings(X)
     labels, codes = encode_labels(y)
     names = _names(column_names(X) if features is None else features, readings.shape[1])
-    recipe = Recipe(model, priors, false_alarms, seed)
+    recipe = Recipe(model, priors, false_alarms, seed, budget)
     return build(dataset(readings, codes, labels, names), recipe)[0]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Ints, Label
+from .errors import InputError
 from .fitting.dataset import Dataset
 from .fitting.gaussians import Gaussians
 from .integer import scoring
@@ -35,7 +36,20 @@ class Evaluation:
         return float(self.flagged[:known].sum() / rows) if rows else None
 
 
-def evaluate(model: Model, gaussians: Gaussians, test: Dataset, method: str) -> Evaluation:
+def answerable(gaussians: Gaussians, rows: Dataset) -> Dataset:
+    """Return the rows for which a board would give a label: LDA and QDA need every reading."""
+    return rows.complete() if gaussians.projection else rows
+
+
+def evaluate(model: Model, gaussians: Gaussians, rows: Dataset, method: str) -> Evaluation:
+    test = answerable(gaussians, rows)
+    if not len(test.rows):
+        raise InputError(
+            f"Every test row lacks a reading, and {model.kind} cannot skip one. "
+            "Fill them in, or use the kind 'nb' or 'mixture'."
+        )
+    if left_out := len(rows.rows) - len(test.rows):
+        method += f"; {model.kind} cannot score the {left_out:,} that lack a reading"
     true_labels = model.labels + [label for label in test.labels if label not in model.labels]
     truth = np.array([true_labels.index(label) for label in test.labels])[test.y[test.rows]]
     predicted, distances = scoring.verdicts(model.on_board, test.X, test.rows)

@@ -1,15 +1,19 @@
 """A whole training run: split, fit, score, and fit again on every row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from .errors import InputError
-from .evaluation import Evaluation, evaluate
+from .evaluation import Evaluation, answerable, evaluate
 from .fitting.dataset import Dataset, dataset
 from .fitting.gaussians import Gaussians
+from .fitting.kinds import Fitter, Form
+from .fitting.priors import class_priors
 from .fitting.recipe import Recipe
+from .fitting.selection import Candidate, select
 from .fitting.threshold import threshold, unseen_distances
 from .model import Model, serialize
 
@@ -25,14 +29,14 @@ class Training:
     gaussians: Gaussians  # the same in floats
     data: Dataset
     evaluation: Evaluation
+    candidates: list[Candidate] = field(default_factory=list)  # what "auto" chose among
 
 
 def build(data: Dataset, recipe: Recipe) -> tuple[Model, Gaussians]:
-    """Fit, calibrate `classify`, quantize and serialize."""
-    gaussians = recipe.fit(data)
-    distances = unseen_distances(gaussians, recipe.fit, data, recipe.seed)
-    limit = threshold(gaussians, distances, recipe.false_alarms, len(data.features))
-    return serialize(gaussians, data.labels, data.features, limit, data.window), gaussians
+    """Choose a form, fit it, calibrate `classify`, quantize and serialize."""
+    with _one_thread():
+        selection = select(data, recipe, data)
+        return _finished(selection.gaussians, selection.form, data, recipe), selection.gaussians
 
 
 def train(
@@ -47,20 +51,42 @@ def train(
     if not 0 < test_share < 1:
         raise InputError(f"The share of rows to hold out is between 0 and 1, not {test_share:g}.")
     data = _dataset(rows)
-    model, gaussians = build(data, recipe)
-    if test is not None:
-        evaluation = evaluate(model, gaussians, _dataset(test), "the test rows")
-    else:
-        rest, held_out = data.split(test_share, recipe.seed)
-        if len(held_out.rows):
+    rest, held_out = data.split(test_share, recipe.seed) if test is None else (data, _dataset(test))
+    with _one_thread():
+        # The held-out rows have no say in the choice, or they would flatter it.
+        selection = select(data, recipe, rest)
+        form, gaussians = selection.form, selection.gaussians
+        model = _finished(gaussians, form, data, recipe)
+        if test is not None:
+            evaluation = evaluate(model, gaussians, held_out, "the test rows")
+        elif len(answerable(gaussians, held_out).rows):
             shares = f"{100 - 100 * test_share:.0f}/{100 * test_share:.0f}"
             shares += " split" if data.groups is None else " split by recording"
             method = f"a stratified {shares} (seed {recipe.seed}), then refitted on all rows"
-            evaluation = evaluate(*build(rest, recipe), held_out, method)
+            like = _fit(form, rest, recipe)
+            evaluation = evaluate(_finished(like, form, rest, recipe), like, held_out, method)
         else:
             method = "the training rows, as there are too few to hold any out"
             evaluation = evaluate(model, gaussians, data, method)
-    return Training(model, gaussians, data, evaluation)
+    candidates = selection.candidates if recipe.model == "auto" else []
+    return Training(model, gaussians, data, evaluation, candidates)
+
+
+def _one_thread() -> threadpool_limits:
+    # These matrices are small: more BLAS threads only wait for each other, badly on a busy machine.
+    return threadpool_limits(1, "blas")
+
+
+def _fit(form: Form, data: Dataset, recipe: Recipe) -> Gaussians:
+    return Fitter(data, class_priors(recipe.priors, data), recipe.seed).fit(form)
+
+
+def _finished(gaussians: Gaussians, form: Form, data: Dataset, recipe: Recipe) -> Model:
+    distances = unseen_distances(
+        gaussians, lambda rest: _fit(form, rest, recipe), data, recipe.seed
+    )
+    limit = threshold(gaussians, distances, recipe.false_alarms, len(data.features))
+    return serialize(gaussians, data.labels, data.features, limit, data.window)
 
 
 def _dataset(table: "Table | Dataset") -> Dataset:

@@ -1,6 +1,7 @@
 """Labelled rows that are fit to train on, and seeded ways to divide them."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +24,23 @@ class Dataset:
 
     def subset(self, keep: np.ndarray) -> "Dataset":
         return replace(self, rows=self.rows[keep])
+
+    def complete(self) -> "Dataset":
+        """Return the rows that lack no reading."""
+        parts = chunks(self.rows, len(self.features))
+        gaps = np.concatenate([[], *(np.isnan(self.X[part]).any(axis=1) for part in parts)])
+        return self.subset(gaps == 0)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return len(self.complete().rows) < len(self.rows)
+
+    def sample(self, most: int, seed: int) -> "Dataset":
+        """Return about that many rows at most, thinning the largest classes first."""
+        if len(self.rows) <= most:
+            return self
+        place, _ = replace(self, groups=None)._shuffled(seed)
+        return self.subset(place <= np.partition(place, most - 1)[most - 1])
 
     def class_counts(self) -> Ints:
         return np.bincount(self.y[self.rows], minlength=len(self.labels))

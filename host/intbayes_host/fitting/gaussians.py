@@ -71,7 +71,7 @@ class Gaussians:
     def distances(self, X: Floats) -> Floats:
         """Return what the board's `distance` does: 1000 times the winner's mean z squared."""
         total = self.squares(X)[np.arange(len(X)), self.scores(X).argmin(axis=1)]
-        if self.projection:
+        if self.projection:  # NaN for a sample that lacks a reading, which a board refuses
             mean, variance = self.projection.overall()
             total += np.square(X - mean) @ (1 / variance)
         return 1000 * (total + np.isnan(X).sum(axis=1)) / X.shape[1]

@@ -1,16 +1,10 @@
-"""The choices that shape a model, and fitting by them."""
+"""The user's choices that shape a model."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..arrays import Floats
 from ..errors import InputError
-from .dataset import Dataset
-from .gaussians import Gaussians
-from .naive_bayes import fit_naive_bayes
-from .priors import Priors, class_priors
-
-_FITTERS: dict[str, Callable[[Dataset, Floats], Gaussians]] = {"nb": fit_naive_bayes}
+from .kinds import FORMS
+from .priors import Priors
 
 
 @dataclass(frozen=True)
@@ -19,8 +13,10 @@ class Recipe:
     priors: Priors = "learned"
     false_alarms: float = 0.01  # the share of normal readings for which `classify` gives None
     seed: int = 0
+    budget: int | None = None  # the most bytes of a board's RAM for the table and the projection
 
-    def fit(self, data: Dataset) -> Gaussians:
-        if self.model not in _FITTERS:
-            raise InputError(f"No model kind {self.model!r}; choose from {', '.join(_FITTERS)}.")
-        return _FITTERS[self.model](data, class_priors(self.priors, data))
+    def __post_init__(self) -> None:
+        if self.model not in FORMS:
+            raise InputError(f"No model kind {self.model!r}; choose from {', '.join(FORMS)}.")
+        if self.budget is not None and not self.budget > 0:
+            raise InputError(f"The budget is a number of bytes above 0, not {self.budget}.")
