@@ -1,0 +1,19 @@
+"""Talking to a board: connecting, running code, and installing files safely."""
+
+from .errors import BoardError
+from .facts import Facts
+from .installer import install
+from .link import Board, connect
+from .package import package_files
+from .plan import Plan, plan_install
+
+__all__ = [
+    "Board",
+    "BoardError",
+    "Facts",
+    "Plan",
+    "connect",
+    "install",
+    "package_files",
+    "plan_install",
+]

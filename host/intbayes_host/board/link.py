@@ -1,0 +1,129 @@
+"""Connecting to a board and running code on it."""
+
+import ast
+import base64
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..progress import progress
+from ..sim import simulated_board
+from . import wire
+from .errors import BoardError
+from .facts import read_facts
+from .literals import literal
+from .ports import open_port
+
+REMOTE = Path(__file__).with_name("remote")  # Scripts that run on the board.
+CHUNK = 1024  # Bytes of a file per round trip; in transit they take about 4 kB of heap.
+_VALUE = "\x1e"  # Sets a result apart from whatever else the board prints.
+
+
+def digest(data: bytes) -> str:
+    """Return what remote/read.py's `hash_file` gives for a file that holds `data`."""
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+class Board:
+    """A connected board, whose globals last from one command to the next.
+
+    A timeout is in seconds. After a command that did not end, the next begins with a soft reset.
+    """
+
+    def __init__(self, link: wire.Wire) -> None:
+        self._wire = link
+        self._defined: set[Path] = set()
+        self.port = link.name
+        self.define(REMOTE / "facts.py")
+        self.facts = read_facts(self.port, self.call("report_facts"))
+
+    def soft_reset(self) -> None:
+        """Clear the heap, the imports and the space for machine code. boot.py runs again."""
+        self._defined.clear()
+        self._wire.soft_reset()
+
+    def run(self, code: str, timeout: float | None = None) -> list[str]:
+        """Run `code` and return the lines it printed. Send data with `call`, not inside code."""
+        lines: list[str] = []
+        self._recover()
+        self._wire.execute(code, lines.append, timeout or wire.PATIENCE)
+        return lines
+
+    def define(self, script: Path) -> None:
+        """Run a file of definitions, without its comments, unless that is already done."""
+        self._recover()
+        if script not in self._defined:
+            self.run(ast.unparse(ast.parse(script.read_bytes())))
+            self._defined.add(script)
+
+    def call(self, function: str, *args: object, timeout: float | None = None) -> Any:
+        """Return `function(*args)`. The arguments and the result are plain literals."""
+        lines = self.run(f"print({_VALUE!r},repr({_call(function, args)}))", timeout)
+        try:
+            [value] = [line.partition(_VALUE)[2] for line in lines if _VALUE in line][-1:]
+            return ast.literal_eval(value.strip())
+        except (ValueError, SyntaxError) as error:
+            raise self.garbled(f"the result of {function}") from error
+
+    def stream(
+        self,
+        function: str,
+        *args: object,
+        on_line: Callable[[str], None],
+        silence: float | None = None,
+    ) -> None:
+        """Pass each whole line that `function(*args)` prints to `on_line`, as it arrives.
+
+        There is no limit on the total time, only on the `silence` between lines.
+        """
+        self._recover()
+        self._wire.execute(_call(function, args), on_line, silence or wire.PATIENCE, per_line=True)
+
+    def read_file(self, path: str) -> bytes | None:
+        """Return a file's verified contents, or None if there is no such file."""
+        self.define(REMOTE / "read.py")
+        expected = self.call("hash_file", path, timeout=3 * wire.PATIENCE)
+        if not expected:
+            return None
+        data = bytearray()
+        with progress(f"Reading {path}", None, "B") as bar:
+            while text := self.call("read_chunk", path, len(data), CHUNK):
+                try:
+                    data += base64.b64decode(text)
+                except ValueError as error:
+                    raise self.garbled(path) from error
+                bar.update(len(data) - bar.n)
+        if digest(bytes(data)) != expected:
+            raise self.garbled(path)
+        return bytes(data)
+
+    def garbled(self, what: str) -> BoardError:
+        return BoardError(
+            f"{self.port}: {what} was damaged on the way. Close any other program that uses "
+            "the port, or change the cable, and try again."
+        )
+
+    def _recover(self) -> None:
+        if not self._wire.ready:
+            self.soft_reset()
+
+
+def _call(function: str, args: tuple[object, ...]) -> str:
+    return f"{function}({','.join(map(literal, args))})"
+
+
+@contextmanager
+def connect(port: str | None = None) -> Iterator[Board]:
+    """Give the board at `port`, freshly soft-reset.
+
+    `port` is whatever mpremote takes, "sim", "sim:FOLDER", or None for the only USB port.
+    """
+    with ExitStack() as stack:
+        if port is not None and (port == "sim" or port.startswith("sim:")):
+            transport, name = open_port(stack.enter_context(simulated_board(port[4:]))), port
+        else:
+            transport = open_port(port)
+            name = transport.device_name
+        yield Board(stack.enter_context(closing(wire.Wire(transport, name))))

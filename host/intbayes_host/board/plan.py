@@ -1,0 +1,134 @@
+"""Comparing what should be on a board with what is there, and telling whose each file is.
+
+A file is intbayes's own if its path and hash stand in a receipt, or if it is one of this
+release's sources. Every install writes a receipt beside the package. A mip install can bring
+another inside it, in sha256sum's format, by which any later release knows its files.
+"""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from . import wire
+from .errors import BoardError
+from .link import REMOTE, Board, digest
+from .package import PACKAGE, package_sources
+
+MIP_RECEIPT = "mip.sha256"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The paths that installing uses on a board."""
+
+    package: str
+
+    @property
+    def receipt(self) -> str:
+        return f"{self.package}.sha256"
+
+    @property
+    def work(self) -> str:
+        """A folder that holds everything temporary."""
+        return f"{self.package}.partial"
+
+    @property
+    def stand_in(self) -> bytes:
+        """A module that completes the package switch if the power fails halfway.
+
+        Swapping two folders takes two renames. MicroPython prefers a folder to a .py file of
+        the same name, so it imports this only between the two, when the folder is missing.
+        """
+        return (
+            "import os,sys\n"
+            f"os.rename({self.work + '/new'!r},{self.package!r})\n"
+            f"os.remove({self.package + '.py'!r})\n"
+            "del sys.modules[__name__]\n"
+            "_real=__import__(__name__)\n"
+            "def __getattr__(name):return getattr(_real,name)\n"
+        ).encode()
+
+    def in_package(self, path: str) -> bool:
+        return posixpath.dirname(path) == self.package
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What `install` would do."""
+
+    layout: Layout
+    files: Mapping[str, bytes]
+    changed: list[str]  # Files to send.
+    obsolete: list[str]  # What must go: extra files in the package, and rivals to it.
+    conflicts: dict[str, str]  # Those of both that are the user's, each with an explanation.
+    found: dict[str, str]  # The hash of each path of interest that exists; "" for a folder.
+    receipt: bytes
+
+
+def plan_install(board: Board, files: Mapping[str, bytes]) -> Plan:
+    """Compare `files`, keyed by path on the board, with the board. Only leftovers are touched.
+
+    If any of them lies in the package's folder, those are taken to be the whole package.
+    """
+    layout = Layout(f"{board.facts.lib}/{PACKAGE}")
+    tidy_up(board, layout)
+    with_package = any(map(layout.in_package, files))
+    rivals = _rivals(board, layout) if with_package else []
+    others = [path for path in files if not layout.in_package(path)] + rivals
+    hashes = board.call("hash_files", others, timeout=3 * wire.PATIENCE)
+    found = {path: value for path, value in zip(others, hashes, strict=True) if value is not None}
+    if with_package:
+        inside = board.call("hash_folder", layout.package, timeout=3 * wire.PATIENCE)
+        found |= {f"{layout.package}/{name}": value for name, value in inside.items()}
+
+    wanted = {path: digest(data) for path, data in files.items()}
+    changed = [path for path in files if found.get(path) != wanted[path]]
+    obsolete = [path for path in found if path not in files]
+    recorded = _read_receipt(board, layout.receipt, "") if changed or obsolete else set()
+    ours = (recorded | _mip_files(board, layout, found)) & found.items()
+    conflicts = {
+        path: f"would clash with the {PACKAGE} package"
+        if path in rivals
+        else "was changed on the board, or was not put there by intbayes"
+        for path in changed + obsolete
+        if path in found and (path, found[path]) not in ours
+    }
+    # Both the old and the new files are listed, as a cut may leave either.
+    entries = ours | wanted.items() | {entry for entry in recorded if entry[0] not in found}
+    receipt = "".join(f"{value}  {path}\n" for path, value in sorted(entries)).encode()
+    return Plan(layout, files, changed, obsolete, conflicts, found, receipt)
+
+
+def tidy_up(board: Board, layout: Layout) -> None:
+    """Remove whatever an install, cut short or complete, has left behind."""
+    board.define(REMOTE / "read.py")
+    board.define(REMOTE / "install.py")
+    arguments = layout.package, layout.work, digest(layout.stand_in)
+    board.call("tidy_up", *arguments, timeout=3 * wire.PATIENCE)
+
+
+def _rivals(board: Board, layout: Layout) -> list[str]:
+    """Return the paths at which `import` would find something else under the package's name."""
+    search_path = board.facts.search_path
+    earlier = search_path[: search_path.index(board.facts.lib)]
+    if ".frozen" in earlier and board.call("is_frozen", PACKAGE):
+        raise BoardError(
+            f"{board.port}: the firmware has {PACKAGE} frozen in, which would hide the installed "
+            "package. Put /lib first on sys.path in boot.py, or flash stock firmware."
+        )
+    stems = [posixpath.join(folder, PACKAGE) for folder in earlier if folder != ".frozen"]
+    return [stem + end for stem in stems for end in ("", ".py", ".mpy")] + [layout.package + ".py"]
+
+
+def _mip_files(board: Board, layout: Layout, found: dict[str, str]) -> set[tuple[str, str]]:
+    folder, receipt = layout.package, f"{layout.package}/{MIP_RECEIPT}"
+    known = {(f"{folder}/{name}.py", digest(text)) for name, text in package_sources().items()}
+    if receipt in found:
+        known |= _read_receipt(board, receipt, folder) | {(receipt, found[receipt])}
+    return known
+
+
+def _read_receipt(board: Board, path: str, folder: str) -> set[tuple[str, str]]:
+    lines = (board.read_file(path) or b"").decode(errors="replace").splitlines()
+    entries = (line.partition("  ") for line in lines)
+    return {(posixpath.join(folder, name), value[:16]) for value, _, name in entries if name}
