@@ -11,6 +11,7 @@ import numpy as np
 import intbayes
 from intbayes._write import as_json, write
 
+from . import statistics_section
 from .arrays import Floats, Ints, Label, as_readings
 from .errors import InputError
 from .files import write_atomically
@@ -31,6 +32,8 @@ class Model:
         self.labels: list[Label] = self.on_board.labels
         self.features: list[str] = self.on_board.features
         self.threshold: int = self.on_board.threshold
+        # Whether a board has learned anything, and how many rows each label has had.
+        self.learned, self.counts = statistics_section.summary(data, self.on_board)
 
     def __repr__(self) -> str:
         shape = f"{len(self.features)} features, {len(self.labels)} classes"
@@ -81,8 +84,12 @@ def serialize(
     features: list[str],
     threshold: int,
     window: bytes | None = None,
+    priors_given: bool = False,
 ) -> Model:
-    """Quantize a float model and write it as a file."""
+    """Quantize a float model and write it as a file.
+
+    Learning keeps the priors if they were given, or differ from the labels' shares of the rows.
+    """
     quantized = quantize(gaussians)
     fields = SimpleNamespace(
         kind=gaussians.kind,
@@ -97,5 +104,5 @@ def serialize(
         _projection=quantized.projection,
     )
     file = io.BytesIO()
-    write(file, fields)
+    write(file, fields, statistics_section.sections(gaussians, priors_given))
     return Model(file.getvalue())

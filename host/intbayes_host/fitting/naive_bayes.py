@@ -1,5 +1,7 @@
 """Gaussian naive Bayes: a mean and a variance for each class and feature."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from intbayes._quantize import usable
@@ -9,6 +11,11 @@ from .dataset import Dataset
 from .gaussians import Gaussians, Moments
 
 SCALE = 180  # floats become the board code's exact ints in units of 2**-SCALE
+
+
+@dataclass(frozen=True)
+class LabelMoments(Moments):
+    rows: Ints  # of each label: more than any of its counts, if every column has gaps
 
 
 def moments(X: Floats, groups: list[Ints]) -> Moments:
@@ -50,4 +57,5 @@ def fit_naive_bayes(data: Dataset, priors: Floats) -> Gaussians:
     means, variances = floored(raw)
     owners = np.flatnonzero(priors)
     log_weights = np.log(priors[owners])
-    return Gaussians("nb", owners, log_weights, means[owners], variances[owners], moments=raw)
+    kept = LabelMoments(raw.counts, raw.means, raw.variances, data.class_counts())
+    return Gaussians("nb", owners, log_weights, means[owners], variances[owners], moments=kept)
