@@ -139,10 +139,10 @@ def test_an_unmodified_mip_install_is_replaced(sim_port, flash, sources, tmp_pat
     assert {path.suffix for path in (flash / "lib/intbayes").iterdir()} == {".mpy"}
 
 
-def test_a_frozen_package_is_reported(board, monkeypatch):
+def test_a_frozen_package_is_noticed(board, monkeypatch):
+    assert not plan.has_frozen_package(board)
     monkeypatch.setattr(plan, "PACKAGE", "argparse")  # Unix MicroPython has this one frozen in.
-    with pytest.raises(BoardError, match="frozen in"):
-        plan_install(board, {"/lib/argparse/__init__.mpy": b""})
+    assert plan.has_frozen_package(board)
 
 
 def test_damage_in_transit_is_caught_before_the_switch(board, monkeypatch):

@@ -2,10 +2,10 @@
 
 from .errors import BoardError
 from .facts import Facts
-from .installer import install
+from .installer import install, scratch_files
 from .link import Board, connect
 from .package import package_files
-from .plan import Plan, plan_install
+from .plan import Plan, has_frozen_package, plan_install
 
 __all__ = [
     "Board",
@@ -13,7 +13,9 @@ __all__ = [
     "Facts",
     "Plan",
     "connect",
+    "has_frozen_package",
     "install",
     "package_files",
     "plan_install",
+    "scratch_files",
 ]

@@ -5,15 +5,15 @@ Everything is first written to a work folder and verified there. Renames then pu
 
 import base64
 import posixpath
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from ..progress import progress
 from . import wire
 from .errors import BoardError
 from .link import CHUNK, Board, digest
-from .plan import Plan, tidy_up
+from .plan import Layout, Plan, tidy_up
 
 _SPARE_BLOCKS = 8  # littlefs takes two for each of three new folders, and copies on write.
 
@@ -59,6 +59,23 @@ def install(board: Board, plan: Plan, replace: Collection[str] = ()) -> None:
                 tidy_up(board, plan.layout)
         raise
     tidy_up(board, plan.layout)
+
+
+@contextmanager
+def scratch_files(board: Board, contents: Sequence[bytes]) -> Iterator[list[str]]:
+    """Give the paths of temporary files on the board. If the link fails, the next run tidies up."""
+    layout = Layout.of(board)
+    drafts = {f"{layout.work}/{number}": data for number, data in enumerate(contents)}
+    steps = _Steps(layout.work, drafts)
+    tidy_up(board, layout)
+    _require_room(board, steps)
+    try:
+        _stage(board, steps)
+        yield list(drafts)
+    finally:
+        if board.answering:
+            board.soft_reset()  # What ran may have filled the heap.
+            tidy_up(board, layout)
 
 
 def _list_steps(plan: Plan) -> _Steps:

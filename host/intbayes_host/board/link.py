@@ -39,6 +39,11 @@ class Board:
         self.define(REMOTE / "facts.py")
         self.facts = read_facts(self.port, self.call("report_facts"))
 
+    @property
+    def answering(self) -> bool:
+        """Whether the last command came to an end, be it with an exception."""
+        return self._wire.ready
+
     def soft_reset(self) -> None:
         """Clear the heap, the imports and the space for machine code. boot.py runs again."""
         self._defined.clear()

@@ -57,7 +57,8 @@ def _variants(
     elif _VIPER in source:
         if arch and not esp8266:  # An ESP8266 has no room for it.
             yield name, source, arch
-        yield f"{name}_plain", source.replace(_VIPER, b""), None
+        if not name.endswith("_viper"):  # Such a module has a twin of its own for bytecode.
+            yield f"{name}_plain", source.replace(_VIPER, b""), None
     else:
         yield name, source, None
 

@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from . import wire
-from .errors import BoardError
 from .link import REMOTE, Board, digest
 from .package import PACKAGE, package_sources
 
@@ -22,6 +21,10 @@ class Layout:
     """The paths that installing uses on a board."""
 
     package: str
+
+    @classmethod
+    def of(cls, board: Board) -> "Layout":
+        return cls(f"{board.facts.lib}/{PACKAGE}")
 
     @property
     def receipt(self) -> str:
@@ -70,7 +73,7 @@ def plan_install(board: Board, files: Mapping[str, bytes]) -> Plan:
 
     If any of them lies in the package's folder, those are taken to be the whole package.
     """
-    layout = Layout(f"{board.facts.lib}/{PACKAGE}")
+    layout = Layout.of(board)
     tidy_up(board, layout)
     with_package = any(map(layout.in_package, files))
     rivals = _rivals(board, layout) if with_package else []
@@ -101,22 +104,30 @@ def plan_install(board: Board, files: Mapping[str, bytes]) -> Plan:
 
 def tidy_up(board: Board, layout: Layout) -> None:
     """Remove whatever an install, cut short or complete, has left behind."""
-    board.define(REMOTE / "read.py")
-    board.define(REMOTE / "install.py")
+    _define_scripts(board)
     arguments = layout.package, layout.work, digest(layout.stand_in)
     board.call("tidy_up", *arguments, timeout=3 * wire.PATIENCE)
 
 
+def has_frozen_package(board: Board) -> bool:
+    """Say whether the firmware has the package built in, where it hides any installed one."""
+    _define_scripts(board)
+    return ".frozen" in _before_lib(board) and board.call("is_frozen", PACKAGE)
+
+
+def _define_scripts(board: Board) -> None:
+    board.define(REMOTE / "read.py")
+    board.define(REMOTE / "install.py")
+
+
+def _before_lib(board: Board) -> tuple[str, ...]:
+    search_path = board.facts.search_path
+    return search_path[: search_path.index(board.facts.lib)]
+
+
 def _rivals(board: Board, layout: Layout) -> list[str]:
     """Return the paths at which `import` would find something else under the package's name."""
-    search_path = board.facts.search_path
-    earlier = search_path[: search_path.index(board.facts.lib)]
-    if ".frozen" in earlier and board.call("is_frozen", PACKAGE):
-        raise BoardError(
-            f"{board.port}: the firmware has {PACKAGE} frozen in, which would hide the installed "
-            "package. Put /lib first on sys.path in boot.py, or flash stock firmware."
-        )
-    stems = [posixpath.join(folder, PACKAGE) for folder in earlier if folder != ".frozen"]
+    stems = [posixpath.join(at, PACKAGE) for at in _before_lib(board) if at != ".frozen"]
     return [stem + end for stem in stems for end in ("", ".py", ".mpy")] + [layout.package + ".py"]
 
 

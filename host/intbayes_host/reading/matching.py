@@ -1,14 +1,11 @@
 """Finding a model's features among a sheet's columns."""
 
+from ..arrays import default_names
 from ..errors import InputError
 from .leaks import leak_reason
 from .notes import Notes, listing
 from .roles import find_label
 from .sheet import Column, Sheet
-
-
-def default_names(number: int) -> list[str]:
-    return [f"x{i + 1}" for i in range(number)]
 
 
 def match_features(

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import default_names
 from ..errors import InputError
 from ..limits import MAX_FEATURES
 from .cells import Floats
 from .labels import NO_LABEL, Classes, Label, classes_from_column, classes_from_names
 from .leaks import is_identifier, leak_reason
-from .matching import default_names, match_features
+from .matching import match_features
 from .names import is_label_name
 from .notes import Notes, listing, quote
 from .pathlabels import count, path_labels
@@ -48,8 +49,8 @@ def read_table(
     """
     notes = Notes()
     sheet = read_sheet(paths, notes, decimal)
-    kept = [sheet.find(name, "--keep") for name in keep]
-    ignored = {sheet.find(name, "--ignore"): "named in --ignore" for name in ignore}
+    kept = _listed(sheet, keep, "--keep")
+    ignored = dict.fromkeys(_listed(sheet, ignore, "--ignore"), "named in --ignore")
     unused = {c: why for c, why in _unusable(sheet).items() if c not in kept} | ignored
     candidates = [c for c in sheet.columns if c not in unused and c not in kept]
     column = _label_column(sheet, candidates, label, label_from)
@@ -118,6 +119,12 @@ def _note_lone_rows(sheet: Sheet, classes: Classes, notes: Notes) -> None:
             f"{sheet.place(int(np.argmax(classes.y == index)))}: this is the only row of class "
             f"{quote(classes.labels[index])}. Check its spelling.",
         )
+
+
+def _listed(sheet: Sheet, entries: Sequence[str], flag: str) -> list[Column]:
+    """Return the columns in `entries`, each of which is a name or several with commas between."""
+    lists = ([entry] if sheet.named(entry) else entry.split(",") for entry in entries)
+    return [sheet.find(name.strip(), flag) for names in lists for name in names]
 
 
 def _unusable(sheet: Sheet) -> dict[Column, str]:

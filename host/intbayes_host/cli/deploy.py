@@ -1,0 +1,53 @@
+"""Install the package and a model on a board, then verify them there.
+
+examples:
+  intbayes deploy model.ib
+  intbayes deploy model.ib --port COM3 --main my_program.py
+"""
+
+import argparse
+from pathlib import Path
+
+from . import options
+from .output import columns, command, show
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_model(parser)
+    options.add_port(parser)
+    options.add_name(parser)
+    parser.add_argument("--main", metavar="FILE", help="also install this program as main.py")
+    parser.add_argument(
+        "--force", action="store_true", help="replace your own files if they are in the way"
+    )
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..board import connect
+    from ..deploying.deploy import deploy
+    from ..model import load
+    from .board_text import board_facts, board_rows
+
+    model = load(args.model)
+    program = Path(args.main).read_bytes() if args.main else None
+    with connect(args.port) as board:
+        done = deploy(board, model, args.name, program, args.force)
+    facts = board_facts(board, done.proof) | {
+        "path": done.path,
+        "sent": done.sent,
+        "unchanged": done.unchanged,
+        "kept": done.kept,
+    }
+    sent = f"{len(done.sent)} file{'s' * (len(done.sent) != 1)} ({done.sent_bytes:,} bytes)"
+    rows = [*board_rows(facts), ("Sent", f"{sent}; {done.unchanged} unchanged")]
+    if done.kept:
+        rows.append(("Kept", f"the board's own {args.name} is now {done.kept}"))
+    port = ["--port", args.port] if args.port else []
+    lines = [
+        *columns(rows, left=2),
+        "",
+        f"On the board: model = intbayes.load({args.name!r}); model.predict(readings)",
+        f"Next: {command('bench', args.model, *port)}",
+    ]
+    show(args, facts, lines)

@@ -1,0 +1,159 @@
+"""Fit a model to labelled readings, and score it.
+
+examples:
+  intbayes train readings.csv -o model.ib
+  intbayes train red.csv green.csv blue.csv           one file per class
+  intbayes train readings.csv --model auto --report report.html
+  intbayes train recordings/ --window 128             motion or vibration
+"""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import InputError
+from ..files import write_atomically
+from . import options
+from .output import command, note, show
+
+if TYPE_CHECKING:
+    from ..reading import Table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", nargs="+", metavar="DATA", help="files, folders, or - for stdin")
+    parser.add_argument(
+        "-o", "--output", default="model.ib", metavar="MODEL", help="(default: %(default)s)"
+    )
+    parser.add_argument("--report", metavar="FILE", help="also write a page of charts, as HTML")
+    options.add_json(parser)
+
+    reading = parser.add_argument_group("reading, all worked out from the files by default")
+    options.add_reading(reading)
+    reading.add_argument("--label-from", choices=["file", "folder"], help="label rows by a name")
+    several: Any = {"action": "append", "default": [], "metavar": "COLUMN"}
+    reading.add_argument("--ignore", help="leave out columns, as in a,b", **several)
+    reading.add_argument("--keep", help="use columns that would be left out", **several)
+
+    model = parser.add_argument_group("the model")
+    model.add_argument(
+        "--model",
+        default="nb",
+        choices=["nb", "mixture", "lda", "qda", "auto"],
+        help="its kind; auto tries them all (default: nb, naive Bayes)",
+    )
+    model.add_argument(
+        "--budget",
+        type=options.whole_number(1),
+        metavar="BYTES",
+        help="the most RAM that its coefficients may take",
+    )
+    model.add_argument(
+        "--priors",
+        type=options.priors,
+        default="learned",
+        help="learned (the default), uniform, 0.7,0.2,0.1 in label order, or idle=9,alarm=1",
+    )
+    model.add_argument(
+        "--false-alarms",
+        type=options.share,
+        default=0.01,
+        metavar="SHARE",
+        help="how often `classify` may call a normal reading unknown (default: 1%%)",
+    )
+    counted = options.whole_number(1)
+    model.add_argument("--window", type=counted, metavar="N", help="classify windows of N samples")
+    model.add_argument("--hop", type=counted, metavar="M", help="start a window every M samples")
+
+    scoring = parser.add_argument_group("scoring")
+    rows = scoring.add_mutually_exclusive_group()
+    rows.add_argument(
+        "--split",
+        type=options.share,
+        default=0.3,
+        metavar="SHARE",
+        help="the share of rows held out (default: 0.3)",
+    )
+    rows.add_argument("--test", action="append", metavar="DATA", help="score on these rows instead")
+    scoring.add_argument("--seed", type=options.whole_number(0), default=0, help="(default: 0)")
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..fitting.recipe import Recipe
+    from ..showing.training import training_facts
+    from ..training import train
+    from .training_text import training_lines
+
+    if args.hop and not args.window:
+        raise InputError("--hop needs --window.")
+    _check_outputs(args)
+    table, test = _read(args)
+    recipe = Recipe(args.model, args.priors, args.false_alarms, args.seed, args.budget)
+    rows: tuple[Any, Any] = table, test
+    if args.window:
+        from ..windows import windowed
+
+        rows = windowed(table, args.window, args.hop, test)
+    for line in table.notes + (test.notes if test else []):
+        note(line)
+    training = train(rows[0], recipe, test=rows[1], test_share=args.split)
+    facts = training_facts(table, training)
+    if args.report:
+        from ..showing.report import report_page
+
+        write_atomically(args.report, report_page(training, facts).encode())
+    training.model.save(args.output)
+    saved = f"Saved {args.output}" + (f" and {args.report}" if args.report else "")
+    lines = [*training_lines(facts), "", f"{saved}. Next: {command('deploy', args.output)}"]
+    show(args, facts | {"output": args.output}, lines)
+
+
+def _read(args: argparse.Namespace) -> tuple["Table", "Table | None"]:
+    from ..reading import read_readings, read_table
+
+    same = {"label_from": args.label_from, "decimal": args.decimal}
+    table = read_table(args.data, args.label, args.ignore, keep=args.keep, **same)
+    test = None
+    if args.test:
+        test = read_readings(
+            args.test,
+            table.features,
+            need_labels=True,
+            classes=table.labels,
+            label=args.label,
+            **same,
+        )
+    return table, test
+
+
+def _check_outputs(args: argparse.Namespace) -> None:
+    """Stop before the work if a slip of the hand would overwrite something that matters."""
+    from ..model import load
+
+    output, report = Path(args.output), args.report and Path(args.report)
+    for path in filter(None, (output, report)):
+        if not path.resolve().parent.is_dir() or path.is_dir():
+            raise InputError(f"{path}: name a file in a folder that exists.")
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not an ordinary file. Name another.")
+    if _start_of(output) not in (b"", b"IBAY"):
+        raise InputError(f"{output} exists and is not a model. Remove it, or name another with -o.")
+    try:
+        learned = load(output).learned
+    except (InputError, OSError):
+        learned = False
+    if learned:
+        raise InputError(
+            f"{output} holds what a board learned. Remove it, or name another with -o."
+        )
+    if report and report.resolve() == output.resolve():
+        raise InputError("--report and -o name the same file.")
+    if report and _start_of(report) and report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{report} exists and is not a web page. Name another with --report.")
+
+
+def _start_of(path: Path) -> bytes:
+    if not path.exists():
+        return b""
+    with path.open("rb") as file:
+        return file.read(4)

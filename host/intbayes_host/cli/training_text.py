@@ -1,0 +1,84 @@
+"""A training run as text for the terminal."""
+
+from typing import Any
+
+from .output import columns, some
+
+_WIDEST_MATRIX = 30  # classes
+_NAME_WIDTH = 10
+_POOR_AGREEMENT = 0.99
+
+
+def training_lines(facts: dict[str, Any]) -> list[str]:
+    lines = columns(_reading(facts), left=2)
+    if facts["candidates"]:
+        lines += ["", *_candidates(facts["candidates"])]
+    unit = "windows" if facts["windows"] else "rows"
+    lines += ["", f"Scored on {facts['test_rows']:,} {unit}: {facts['method']}."]
+    return [*lines, *columns(_scores(facts), left=2), "", *_confusion(facts)]
+
+
+def _reading(facts: dict[str, Any]) -> list[tuple[str, str]]:
+    classes = [f"{name} ({count:,})" for name, count in facts["classes"].items()]
+    windows = f", which gave {facts['windows']:,} windows" if facts["windows"] else ""
+    return [
+        ("Rows", f"{facts['rows']:,}{windows}"),
+        ("Label", facts["label"]),
+        ("Classes", f"{len(classes)}: {some(classes)}"),
+        ("Features", f"{len(facts['features'])}: {some(facts['features'])}"),
+        *(("Left out", f"{name}: {why}") for name, why in facts["left_out"].items()),
+    ]
+
+
+def _candidates(candidates: list[dict[str, Any]]) -> list[str]:
+    rows = [
+        [
+            entry["name"],
+            "-" if entry["accuracy"] is None else f"{entry['accuracy']:.1%}",
+            f"{entry['bytes']:,}",
+            f"{entry['cost']:,}" if entry["cost"] else "-",
+        ]
+        for entry in candidates
+    ]
+    lines = columns([["candidate", "cross-validated", "bytes", "ESP8266 instructions"], *rows])
+    for at, entry in enumerate(candidates, 1):
+        remark = "over the budget" if entry["over_budget"] else entry["obstacle"]
+        lines[at] += "  <- chosen" if entry["chosen"] else remark and f"  {remark}"
+    return lines
+
+
+def _scores(facts: dict[str, Any]) -> list[tuple[str, str]]:
+    low, high = facts["accuracy_interval"]
+    accuracy = (
+        f"{facts['accuracy']:.1%} (95% interval {low:.1%} to {high:.1%}); "
+        f"always guessing the commonest class gets {facts['baseline']:.1%}"
+    )
+    if len(facts["classes"]) == 1:
+        accuracy = "does not apply: one class makes an anomaly detector, for use with `classify`"
+    agreement = f"{facts['agreement']:.2%} of answers are the same in integers as in floats"
+    if facts["agreement"] < _POOR_AGREEMENT:
+        agreement += "; some column may vary by less than a board's floats can show"
+    rows = [("Accuracy", accuracy), ("Agreement", agreement)]
+    if facts["false_alarms"] is not None:
+        rows.append(("Unknown", f"`classify` gives None for {facts['false_alarms']:.1%} of them"))
+    size = f"{facts['flash_bytes']:,} bytes of flash; about {facts['ram_bytes']:,} of RAM"
+    return [*rows, ("Size", f"{size} with the package ({facts['model']} model)")]
+
+
+def _confusion(facts: dict[str, Any]) -> list[str]:
+    names = list(facts["classes"])
+    shown = len(names) <= _WIDEST_MATRIX
+    short = [name[:_NAME_WIDTH] for name in names] if shown else []
+    if len(set(short)) < len(short):
+        short = names
+    header = ["true \\ predicted" if shown else "class", *short, "recall", "unknown"]
+    rows = [
+        [
+            name,
+            *(count or "." for count in (counts if shown else [])),
+            f"{facts['recall'][name]:.1%}" if name in names else "-",
+            f"{facts['unknown'][name]:.1%}",
+        ]
+        for name, counts in facts["confusion"].items()
+    ]
+    return columns([header, *rows]) + ([] if shown else ["--json has the confusion matrix."])

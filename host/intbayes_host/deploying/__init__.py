@@ -1,0 +1,1 @@
+"""What the commands do on a board: deploy, verify, time and run a model."""

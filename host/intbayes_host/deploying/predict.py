@@ -1,0 +1,27 @@
+"""Running rows through a model on a board."""
+
+from ..arrays import Floats, Label
+from ..board import Board
+from ..integer.scoring import as_on_board
+from ..model import Model
+from ..progress import progress
+from .deploy import visiting
+from .verify import REMOTE, SLOW
+
+_VALUES_PER_COMMAND = 128  # a board compiles each command in RAM
+
+
+def predict_on(
+    board: Board, model: Model, X: Floats, with_shares: bool
+) -> tuple[list[Label], list[list[int]]]:
+    """Return each row's label, and its probabilities if asked."""
+    answers = []
+    step = max(1, _VALUES_PER_COMMAND // max(X.shape[1], len(model.labels) * with_shares))
+    with visiting(board, model), progress("Predicting", len(X), "rows") as bar:
+        board.define(REMOTE / "predict.py")
+        for start in range(0, len(X), step):
+            rows = as_on_board(X[start : start + step]).tolist()
+            rows = [[int(value) if value.is_integer() else value for value in row] for row in rows]
+            answers += board.call("answer_rows", rows, with_shares, timeout=SLOW)
+            bar.update(len(rows))
+    return [model.labels[index] for index, _ in answers], [shares for _, shares in answers]

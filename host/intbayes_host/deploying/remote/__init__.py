@@ -1,0 +1,1 @@
+"""Scripts that `Board.define` sends to a board."""
