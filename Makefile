@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench generate
+.PHONY: demo test lint bench manifest asm
 
 demo: .venv/installed
 	$(BIN)/intbayes demo $(if $(PORT),--port "$(PORT)")
@@ -18,9 +18,14 @@ lint: .venv/installed-dev
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-# After any change under device/.
-generate: .venv/installed
-	$(BIN)/python device/generate.py
+# After any change to device/intbayes.
+manifest: .venv/installed
+	$(BIN)/python device/manifest.py
+
+# After a change to device/asm/*.S. It needs Debian's gcc-xtensa-lx106.
+asm: .venv/installed
+	$(BIN)/python device/asm/generate.py
+	$(BIN)/python device/manifest.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
