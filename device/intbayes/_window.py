@@ -23,8 +23,6 @@ _SCALES = const(6)
 _FIRST_LANE = const(6)
 _BIAS = const(1 << 29)
 
-_tuple = tuple  # a global is quicker to find than a builtin
-
 
 def recipe(model: "Any") -> "tuple[int, int, list]":
     """Return a model's window length, its hop, and (point, centre) for each axis."""
@@ -68,17 +66,6 @@ def _converter(model: "Any", scales: list) -> "Any":
     return converter
 
 
-def _pusher(stream: "Stream", convert: "Any", store: "Any", state: array) -> "Callable":
-    # One more name would put the arguments of every call on the heap.
-    def push(sample: "Any") -> "Any":
-        if sample.__class__ is _tuple and len(sample) == stream.axes:
-            sample = stream._listed(sample, 0)
-        if store(state, convert(sample)):
-            return stream._pushed()
-
-    return push
-
-
 class Stream:
     """One sensor's latest samples. docs/windows.md describes the methods."""
 
@@ -97,10 +84,12 @@ class Stream:
         viper = _module("_viper")
         load = viper.plain if model.kernel == "bytecode" else viper.fastest
         self._kernel = load("_window_kernel")
-        answers: list = []
-        convert, self._job = reader(_converter(model, scales), answers)
-        answers.append(self._job.work)
-        self.push = _pusher(self, convert, self._kernel["store"], self._state)
+        self._convert, job = reader(_converter(model, scales), (None,))
+        self._job = job
+        # What the kernel's `push` needs, led by the type of sample that the job is set up for.
+        self._parts = [list, job.box, job.run, self._kernel["store"], self._state, job.work]
+        Stream._push = self._kernel["push"]  # type: ignore[attr-defined]
+        self.push = self._push  # type: ignore[attr-defined]
 
     def reset(self) -> None:
         self._state[_DUE] = self.length
@@ -115,6 +104,14 @@ class Stream:
         for axis in range(self.axes):
             sample[axis] = values[start + axis]
         return sample
+
+    def _switch(self, sample: "Any") -> None:
+        """Convert a sample of another type than the last."""
+        if sample.__class__ is tuple and len(sample) == self.axes:
+            sample = self._listed(sample, 0)
+        self._parts[0] = None  # in case the sample is refused
+        self._convert(sample)
+        self._parts[0] = self._job.box[0].__class__
 
     def _pushed(self) -> "Any":
         if self._job.work[0]:  # _exact.py has converted the sample

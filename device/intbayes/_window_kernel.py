@@ -21,6 +21,20 @@ _CLAMP = const(_BIAS - 1)
 
 
 @micropython.viper
+def push(stream, sample):  # type: ignore[no-untyped-def]
+    """A stream's `push`. It is here because viper makes these calls in half the time."""
+    expected, box, convert, store, state, work = stream._parts
+    if sample.__class__ is expected:
+        box[0] = sample
+        convert()
+    else:
+        stream._switch(sample)
+    if store(state, work):
+        return stream._pushed()
+    return None
+
+
+@micropython.viper
 def store(state: ptr32, work: ptr32) -> int:
     """Add the sample in a job's lanes. Return 1 if that ends a window, or if they are not there."""
     last = state[_AXES] + _FIRST_LANE

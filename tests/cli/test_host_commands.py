@@ -78,13 +78,13 @@ def test_predict_gives_a_row_per_input(cli):
 
 
 def test_names_stay_text_everywhere(cli):
-    labels = ["=1+1", "<script>alert(1)</script>", "\x1b[2Jwiped", "a,b"]
+    labels = ["=1+1", "<script>alert(1)</script>", "bell\x07", "a,b"]
     with open("odd.csv", "w", newline="") as file:
         rows = [[10 * at + step / 4, label] for step in range(6) for at, label in enumerate(labels)]
         csv.writer(file).writerows([['"><img src=x>', "label"], *rows])
-    assert "\x1b" not in cli("train", "odd.csv", "--report", "r.html") + cli("inspect", "model.ib")
+    assert "\x07" not in cli("train", "odd.csv", "--report", "r.html") + cli("inspect", "model.ib")
     predicted = rows_of(cli("predict", "model.ib", "odd.csv"))[1:5]
-    assert predicted == [["'=1+1"], [labels[1]], ["\\x1b[2Jwiped"], ["a,b"]]
+    assert predicted == [["'=1+1"], [labels[1]], ["bell\\x07"], ["a,b"]]
 
     tags, text = [], []
     parser = HTMLParser()

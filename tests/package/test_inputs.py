@@ -1,5 +1,8 @@
 """What `predict` and `bind` take, and what they refuse."""
 
+import gc
+from array import array
+
 import numpy as np
 import pytest
 

@@ -2,9 +2,12 @@
 
 import hashlib
 import struct
+import sys
+from array import array
 
 import pytest
 
+import intbayes
 from samples import fit_classes, model_of
 
 SMALL = {"a": [[1, 5, 3], [2, 7, 3]], "b": [[8, 1, 3], [9, 4, 3]]}

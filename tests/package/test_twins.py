@@ -3,6 +3,8 @@
 tests/emulated does the same for the machine code of each chip.
 """
 
+from array import array
+
 import numpy as np
 import pytest
 

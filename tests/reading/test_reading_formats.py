@@ -177,7 +177,7 @@ def test_thousands_beside_decimals(read):
     [
         ("", "empty"),
         (HEADER, "no rows of numbers"),
-        (bytes(range(256)) * 9, "not a text file"),
+        (bytes(range(256)) * 9, "no rows of numbers"),
         ("1," * 2**20, "line is over the limit"),
         ("a,b,label\n" + "".join(f"1.5,{i} mm,on\n" for i in range(30)), "text around"),
         (("1.5," * (MAX_FEATURES + 1) + "on\n") * 3, "limit is 2,000"),
@@ -215,3 +215,23 @@ def test_long_file_with_scattered_faults(read, delimiter, decimal):
     np.testing.assert_array_equal(table.X, rows)
     assert [table.labels[i] for i in table.y] == labels
     assert len(table.notes) == 1 and "line 4002: skipped 'watchdog reset'" in table.notes[0]
+
+
+def test_binary_boot_noise_above_a_short_log_is_skipped(read):
+    noise = (
+        bytes.fromhex("726c006c9c9e7c008c6ce07c03040c8c0c6cec0c627c8f8203ec1272920263") + b"\r\n"
+    )
+    assert read(noise + CLEAN.encode()).X.tolist() == ROWS
+
+
+def test_blank_lines_between_takes_are_pauses(read):
+    lines = CLEAN.splitlines(keepends=True)
+    takes = "".join([*lines[:6], "\n", *lines[6:20], "# again\n", *lines[20:]])
+    assert read(takes).pauses == read(takes.replace("\n", "\n\n")).pauses == [5, 19]
+    assert read(CLEAN).pauses == []
+
+
+def test_columns_are_ignored_singly_or_in_a_list(read):
+    table = read(CLEAN.replace("light", '"a,b"'), ignore=["a,b"])
+    assert table.features == ["temp °C", "tilt"]
+    assert read(CLEAN, ignore=["light, 3"]).features == ["temp °C"]

@@ -1,5 +1,7 @@
 """Cutting recordings into windows, and checking the result on a board."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from window_signals import MOTIONS, motion, motion_model, table_of
@@ -99,3 +101,8 @@ def test_a_board_is_verified_and_timed():
         with pytest.raises(BoardError, match="features differ"):
             verify_stream(board, model, "/b.ib")
     assert timing.heap_per_hop == 0 and timing.heap_kept > 4 * 32 * 3
+
+
+def test_windows_span_no_pause():
+    table = replace(table_of([("wave", motion("wave", 90))]), pauses=[40])
+    assert window_rows(motion_model(), table)[1].tolist() == [0, 40, 56]

@@ -73,6 +73,8 @@ def _refuse(error: OSError) -> None:
 def open_text(path: str) -> Iterator[io.TextIOWrapper]:
     """Open a file or standard input, with every kind of line end read as a newline."""
     name = display_name(path)
+    if Path(path).suffix.lower() in _NOT_TEXT:
+        raise InputError(f"{name}: not a text file. Unpack it, or save it as CSV.")
     with ExitStack() as stack:
         try:
             raw: IO[bytes] = (
@@ -87,18 +89,15 @@ def open_text(path: str) -> Iterator[io.TextIOWrapper]:
                 f"{name}: larger than the limit of {MAX_FILE_BYTES // 2**30} GiB. Use fewer rows."
             )
         raw.seek(0)
-        encoding = chardet.detect(
+        detected = chardet.detect(
             raw.read(_SAMPLE_BYTES).rstrip(b"\0"),  # a power cut can leave zeros at the end
             max_bytes=_SAMPLE_BYTES,
             include_encodings=_ENCODINGS,
             no_match_encoding="utf-8",
-        )["encoding"]
-        if encoding is None or Path(path).suffix.lower() in _NOT_TEXT:
-            raise InputError(
-                f"{name}: not a text file. Unpack it, save it as CSV, or delete its garbled lines."
-            )
+        )
         raw.seek(0)
-        yield io.TextIOWrapper(raw, encoding, errors="replace")
+        # chardet calls a short log binary if a board's boot noise is in it.
+        yield io.TextIOWrapper(raw, detected["encoding"] or "utf-8", errors="replace")
 
 
 def _copy(pipe: IO[bytes], file: IO[bytes]) -> IO[bytes]:

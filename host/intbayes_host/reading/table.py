@@ -31,6 +31,7 @@ class Table:
     label_source: str
     left_out: dict[str, str]  # column -> why
     notes: list[str]
+    pauses: Sequence[int] = ()  # rows that follow a blank or skipped line, as between takes
 
 
 def read_table(
@@ -223,4 +224,12 @@ def _table(
     recordings = (np.cumsum(sizes) - sizes)[sizes > 0].tolist()
     X = take_readings(sheet, features, wanted, notes)
     source = classes.source if classes else "none"
-    return Table(names, X, labels, y, recordings, source, left_out, notes.lines())
+    return Table(
+        names, X, labels, y, recordings, source, left_out, notes.lines(), _pauses(sheet, wanted)
+    )
+
+
+def _pauses(sheet: Sheet, wanted: NDArray[np.bool_]) -> list[int]:
+    steps = np.diff(sheet.lines[wanted])
+    usual = steps[steps > 0].min(initial=2)  # 2 in a file with a blank line after every row
+    return (np.flatnonzero(steps > usual) + 1).tolist()

@@ -71,7 +71,7 @@ def _first_rows(table: Table, recipe: Window) -> Ints:
     """Return where windows begin, as on a board that is reset at every break."""
     missing = np.isnan(table.X.max(axis=1))
     breaks = np.append(missing, True) | np.append(True, missing)
-    breaks[table.recordings] = True
+    breaks[[*table.recordings, *table.pauses]] = True
     if table.y is not None:
         breaks[1:-1] |= np.diff(table.y) != 0
     edges = np.flatnonzero(breaks)
