@@ -2,8 +2,6 @@
 from array import array
 
 from . import _module, const
-from ._job import attach, kernel_job
-from ._method import method
 
 if False:
     from typing import Any, Callable
@@ -59,10 +57,12 @@ def predict(model: "Any") -> "Callable[[Any], Any]":
     if model.kernel not in _kernels:
         _kernels[model.kernel] = _load(model.kernel)
     reason = _kernels[model.kernel][1]
-    if reason:
-        model.kernel_reason += "; the projection runs as bytecode (%s)" % reason
     labels = model.labels
-    return method(model, 0, lambda job, winner: labels[winner])
+    if not reason:
+        return _module("_job", False).reader(model, labels)[0]
+    model.kernel_reason += "; the projection runs as bytecode (%s)" % reason
+    # A scheduled callback can interrupt bytecode, and must then not share the work area.
+    return _module("_method").method(model, 0, lambda job, winner: labels[winner])
 
 
 def extend(job: "Any") -> None:
@@ -73,21 +73,30 @@ def extend(job: "Any") -> None:
     if job.words[_KIND]:
         if model.kernel == "bytecode":
             return  # its spare does all the work
+        jobs = _module("_job", False)
         convert = job.run
-        scorer = kernel_job(model, None, 0, job.words[_MARGIN])
-        attach(scorer, table, work)
+        scorer = jobs.kernel_job(model, None, 0, job.words[_MARGIN])
+        jobs.attach(scorer, table, work)
         score = scorer.run
         # The kernel always scores something, so give it the lanes and a row that costs nothing.
         first = table[1]
-        attach(job, table[:first] + array("i", _EMPTY_ROW), work, first, first + len(_EMPTY_ROW))
-        job.lanes, job.table = job.table, table
-    project = _kernels[model.kernel][0]
+        lanes = table[:first] + array("i", _EMPTY_ROW)
+        jobs.attach(job, lanes, work, first, len(lanes))
+        # The kernel knows these only by their addresses, which would not keep them alive.
+        job.table, job.parts = table, (lanes, scorer)
+    job.run = _chain(convert, _kernels[model.kernel][0], score, model._projection, work)
 
-    def run(convert: "Any" = convert, projection: array = model._projection) -> int:
-        index = convert()
-        if work[0] < 0:  # the readings were unusual, and _exact.py has answered
-            return index
+
+def _chain(convert: "Any", project: "Any", score: "Any", projection: array, work: array) -> "Any":
+    def run() -> int:
+        # No branch until the score is in, so no scheduled callback can come between the steps.
+        answer = convert()
+        level = work[0]
         project(projection, work)
-        return score()
+        winner = score()
+        if level < 0:  # the readings were unusual, and _exact.py has answered
+            work[0] = level
+            return answer
+        return winner
 
-    job.run = run
+    return run

@@ -52,10 +52,16 @@ def from_sklearn(
 ) -> Model:
     """Convert a fitted scikit-learn estimator or pipeline, keeping its own variances.
 
+    It takes GaussianNB, LinearDiscriminantAnalysis and QuadraticDiscriminantAnalysis.
     Rows X of normal raw readings calibrate `classify`. Without them its threshold assumes that
     each class is truly Gaussian.
     """
-    from .fitting.estimators import gaussians_of
+    try:
+        from .fitting.estimators import gaussians_of
+    except ModuleNotFoundError as error:
+        raise InputError(
+            "from_sklearn needs scikit-learn. Install it with: pip install 'intbayes[all]'"
+        ) from error
 
     gaussians = gaussians_of(estimator)
     width = (gaussians.projection or gaussians).means.shape[1]

@@ -1,6 +1,30 @@
-"""What a model costs on a board, worked out from its table."""
+"""What a model costs on a board, worked out from its table.
+
+The constants were measured with MicroPython on QEMU's lx106, the ESP8266's core, not on a chip.
+"""
+
+from intbayes._logs import row_starts
+from intbayes._quantize import FIRST_LANE
 
 from .model import Model
+
+# Instructions. The kernels' loops set the small ones, and the interpreter the large ones.
+_CALL = 3_100
+_LANE = 30
+_ROW = 20
+_TERM = 20
+_PROJECTION = 2_600
+_OUTPUT = 11
+_PRODUCT = 18
+_OFFSET_CALL = 30_000  # a model with offsets has its readings converted in Python
+_OFFSET_LANE = 14_000
+
+# Bytes of heap that stay taken, on whichever of ESP8266 and ESP32 needs more.
+_PACKAGE = 4_600
+_PROJECTION_CODE = 4_200
+_OFFSET_CODE = 5_500
+_BLOCK = 16  # the heap's unit
+LOADING_BYTES = 10_500  # more, while `load` runs: the code that reads and checks the file
 
 
 def coefficient_bytes(model: Model) -> int:
@@ -10,5 +34,40 @@ def coefficient_bytes(model: Model) -> int:
 
 
 def worst_instructions(model: Model) -> int:
+    """Estimate a whole `predict` of a list on an ESP8266, if no row is dropped early.
+
+    Most readings take fewer. One that is far from every class takes further passes.
+    """
     board = model.on_board
-    return 1000 + 10 * len(board._table) + 18 * len(board._projection or ())
+    table, lanes = board._table, board._table[1] - FIRST_LANE
+    rows = len(row_starts(table))
+    total = _CALL + _LANE * lanes + _ROW * rows + _TERM * ((table[2] - table[1]) // 2 - rows)
+    if board._projection:
+        outputs = board._projection[1]
+        products = len(board._projection) - 2 - 2 * outputs
+        total += _PROJECTION + _OUTPUT * outputs + _PRODUCT * products
+    if board._offsets:
+        total = 2 * total + _OFFSET_CALL + _OFFSET_LANE * lanes  # after a native call in vain
+    return total
+
+
+def heap_bytes(model: Model) -> int:
+    """Estimate the heap that the package and this model keep on a 32-bit board, to `predict`."""
+    board = model.on_board
+    table = board._table
+    work = 4 * table[4]
+    texts = [label.encode() for label in model.labels if isinstance(label, str)]
+    sizes = [_PACKAGE, coefficient_bytes(model), work, len(board._features) + 1]
+    sizes += [_list_bytes(len(model.labels)), len(board._window or b"")]
+    sizes += [_BLOCK + len(text) + 1 for text in texts]
+    sizes += [_BLOCK for label in model.labels if isinstance(label, float)]
+    if board._projection:
+        sizes += [_PROJECTION_CODE, 4 * table[1]]  # with a copy of the lanes
+    if board._offsets:
+        sizes += [_OFFSET_CODE, work, _list_bytes(len(board._offsets)), 8 * len(model.features)]
+    return sum(-(-size // _BLOCK) * _BLOCK for size in sizes)
+
+
+def _list_bytes(items: int) -> int:
+    """A list that was read from JSON has doubled in size until its items fitted."""
+    return 4 << max(items - 1, 3).bit_length()

@@ -86,7 +86,8 @@ def _finished(gaussians: Gaussians, form: Form, data: Dataset, recipe: Recipe) -
         gaussians, lambda rest: _fit(form, rest, recipe), data, recipe.seed
     )
     limit = threshold(gaussians, distances, recipe.false_alarms, len(data.features))
-    return serialize(gaussians, data.labels, data.features, limit, data.window)
+    learned = recipe.priors is None or isinstance(recipe.priors, str) and recipe.priors == "learned"
+    return serialize(gaussians, data.labels, data.features, limit, data.window, not learned)
 
 
 def _dataset(table: "Table | Dataset") -> Dataset:

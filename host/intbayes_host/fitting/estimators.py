@@ -1,8 +1,10 @@
 """Reads the float model out of a fitted scikit-learn estimator."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.exceptions import NotFittedError
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import Pipeline
@@ -11,7 +13,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Floats
 from ..errors import InputError
+from .discriminants import linear, quadratic
 from .gaussians import Gaussians, Moments
+from .naive_bayes import floored
+
+_NO_WEIGHT = 1e-30  # a column with less would need readings beyond a board's floats to matter
 
 
 def gaussians_of(estimator: Any) -> Gaussians:
@@ -62,4 +68,47 @@ def _naive_bayes(estimator: GaussianNB) -> Gaussians:
     return Gaussians("nb", owners, np.log(priors), means, variances, moments=moments)
 
 
-_READERS = {GaussianNB: _naive_bayes}
+def _linear(estimator: LinearDiscriminantAnalysis) -> Gaussians:
+    """Work from the coefficients, which are all that the solvers have in common."""
+    slopes, intercepts = estimator.coef_.astype(float), estimator.intercept_.astype(float)
+    if len(estimator.classes_) == 2:  # it keeps only the second class's lead over the first
+        slopes, intercepts = np.vstack([0 * slopes, slopes]), np.append(0, intercepts)
+    owners = np.flatnonzero(estimator.priors_)
+    means, slopes = estimator.means_[owners].astype(float), slopes[owners] - slopes[owners[0]]
+    at_midpoints = intercepts[owners] + np.einsum("rf,rf->r", slopes, (means + means[0]) / 2)
+    if not np.isfinite(slopes).all():
+        raise InputError("The estimator's coefficients are not finite; fit it with shrinkage.")
+    log_weights = at_midpoints if len(owners) > 1 else np.zeros(1)
+    model = linear(owners, log_weights, slopes, means, np.zeros_like(means))
+    assert model.projection
+    if known := hasattr(estimator, "covariance_"):
+        variances = np.diag(estimator.covariance_).astype(float)
+    else:  # guess each column's spread from how far it must move to matter
+        weights = np.linalg.norm(model.projection.matrices[0], axis=0)
+        variances = np.divide(1, weights**2, out=0 * weights, where=weights > _NO_WEIGHT)
+        variances += means.var(axis=0)
+    variances = floored(Moments(np.full(means.shape, 2), means, variances + 0 * means))[1]
+    return replace(model, projection=replace(model.projection, variances=variances, watched=known))
+
+
+def _quadratic(estimator: QuadraticDiscriminantAnalysis) -> Gaussians:
+    owners = np.flatnonzero(estimator.priors_)
+    means = estimator.means_[owners].astype(float)
+    scalings = [estimator.scalings_[owner].astype(float) for owner in owners]
+    if any(len(values) < means.shape[1] or not values.min() > 0 for values in scalings):
+        raise InputError(
+            "A class's covariance is singular. Fit the estimator with reg_param above 0, "
+            "and with more rows than features in each class."
+        )
+    rotations = np.array([estimator.rotations_[owner] for owner in owners], dtype=float)
+    axes = np.array(scalings)[:, None]
+    whiteners = np.linalg.qr((rotations / np.sqrt(axes)).transpose(0, 2, 1))[1]
+    log_weights = np.log(estimator.priors_[owners]) - np.log(scalings).sum(axis=1) / 2
+    return quadratic(owners, log_weights, whiteners, means, (rotations**2 * axes).sum(axis=2))
+
+
+_READERS = {
+    GaussianNB: _naive_bayes,
+    LinearDiscriminantAnalysis: _linear,
+    QuadraticDiscriminantAnalysis: _quadratic,
+}

@@ -1,5 +1,6 @@
 """The float model. Every kind is a table of diagonal Gaussians, perhaps after a projection."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,6 +24,7 @@ class Projection:
     matrices: Floats  # (1 or one per row) x dimensions x features
     means: Floats  # rows x features, in the readings' own units: they set the input ranges
     variances: Floats
+    watched: bool = True  # False if the variances are guesses, too rough for `classify`
 
     def overall(self) -> tuple[Floats, Floats]:
         """Return each feature's mean and variance over all rows, which `classify` watches."""
@@ -65,16 +67,27 @@ class Gaussians:
 
     def predict(self, X: Floats, rows: Ints) -> Ints:
         """Return the index of the label of each of those rows of X."""
-        parts = chunks(rows, max(X.shape[1], len(self.owners)))
-        return self.owners[np.concatenate([self.scores(X[part]).argmin(axis=1) for part in parts])]
+        winners = [self.scores(X[part]).argmin(axis=1) for part in self._chunks(X, rows)]
+        return self.owners[np.concatenate(winners)]
 
     def distances(self, X: Floats) -> Floats:
         """Return what the board's `distance` does: 1000 times the winner's mean z squared."""
+        parts = self._chunks(X, np.arange(len(X)))
+        return np.concatenate([[], *(self._distances(X[part]) for part in parts)])
+
+    def _chunks(self, X: Floats, rows: Ints) -> Iterator[Ints]:
+        # Each chunk costs a Python loop over the model's rows, so many rows must not shrink it.
+        return chunks(rows, max(X.shape[1], min(len(self.owners), 128)))
+
+    def _distances(self, X: Floats) -> Floats:
         total = self.squares(X)[np.arange(len(X)), self.scores(X).argmin(axis=1)]
-        if self.projection:  # NaN for a sample that lacks a reading, which a board refuses
-            mean, variance = self.projection.overall()
-            total += np.square(X - mean) @ (1 / variance)
-        return 1000 * (total + np.isnan(X).sum(axis=1)) / X.shape[1]
+        missing = np.isnan(X).sum(axis=1)
+        if self.projection:
+            total[missing > 0] = np.nan  # a board refuses these
+            if self.projection.watched:
+                mean, variance = self.projection.overall()
+                total += np.square(X - mean) @ (1 / variance)
+        return 1000 * (total + missing) / X.shape[1]
 
     def unscaled(self, scale: Floats, shift: Floats) -> "Gaussians":
         """Return the model for raw readings, given this one for `raw * scale + shift`."""
@@ -87,7 +100,6 @@ class Gaussians:
             )
             return replace(self, means=means, variances=variances, moments=moments)
         old = self.projection
-        new = Projection(
-            old.matrices * scale, (old.means - shift) / scale, old.variances / scale**2
-        )
+        means, variances = (old.means - shift) / scale, old.variances / scale**2
+        new = replace(old, matrices=old.matrices * scale, means=means, variances=variances)
         return replace(self, means=self.means - old.matrices @ shift, projection=new)

@@ -10,12 +10,12 @@ from .dataset import Dataset
 from .discriminants import linear, quadratic
 from .gaussians import Gaussians
 from .naive_bayes import fit_naive_bayes
-from .parts import Splitter, whitening
+from .parts import Parts, Splitter, whitening
 from .standardize import Standardized
 
 # Strongest first, so that a tie goes to the steadier model.
 _RIDGES = (0.3, 0.03, 0.001)
-_POOLINGS = (10.0, 1.0, 0.03)
+_POOLINGS = (10.0, 1.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,11 @@ class Form:
     @property
     def projects(self) -> bool:
         return self.kind in ("lda", "qda")
+
+    @property
+    def has_covariances(self) -> bool:
+        """Whether fitting it takes a full covariance for every part."""
+        return self.kind == "qda" or self.kind == "lda" and self.parts > 1
 
     def regularized(self) -> list["Form"]:
         """Return this kind and size with each regularisation worth trying."""
@@ -84,8 +89,7 @@ class Fitter:
         if form.kind == "nb":
             return fit_naive_bayes(self._data, self._priors)
         standard = self._standard
-        own_covariances = form.kind == "qda" or form.kind == "lda" and form.parts > 1
-        splitters = self._correlated if own_covariances else self._uncorrelated
+        splitters = self._correlated if form.has_covariances else self._uncorrelated
         found = [splitter.parts(form.parts) for splitter in splitters]
         classes = np.repeat(np.arange(len(found)), [len(parts.sizes) for parts in found])
         owners = self._labels[classes]
@@ -96,20 +100,25 @@ class Fitter:
             spreads = np.vstack([parts.spreads(1, 1) for parts in found]) + form.ridge
             return Gaussians("mixture", owners, log_weights, means, standard.variances(spreads))
 
-        unit = np.eye(len(self._pooled))
-        if form.kind == "qda":
-            strength = form.pooling * len(unit)
-            covariances = np.vstack([parts.spreads(self._pooled, strength) for parts in found])
-        elif own_covariances:
-            scatter = unit + sum(parts.scatters.sum(axis=0) for parts in found)
-            covariances = scatter[None] / (sum(p.sizes.sum() for p in found) - len(owners) + 1)
-        else:
-            covariances = self._pooled[None]
-        covariances = covariances + form.ridge * unit
-        matrices, logs = whitening(covariances)
-        whiteners = standard.whiteners(matrices)
+        covariances = self._covariances(form, found)
         spreads = np.diagonal(covariances, axis1=1, axis2=2)
         variances = np.broadcast_to(standard.variances(spreads), means.shape)
         if form.kind == "lda":
-            return linear(owners, log_weights, whiteners[0], means, variances)
-        return quadratic(owners, log_weights + logs, whiteners, means, variances)
+            slopes = np.linalg.solve(covariances[0], standard.steps(means - means[0]).T).T
+            return linear(owners, log_weights, standard.weights(slopes), means, variances)
+        matrices, logs = whitening(covariances)
+        return quadratic(owners, log_weights + logs, standard.weights(matrices), means, variances)
+
+    def _covariances(self, form: Form, found: list[Parts]) -> Floats:
+        """Return a covariance for each part, or one that they share."""
+        unit = np.eye(len(self._pooled))
+        if form.kind == "qda":
+            # One very wide class dominates the pool, so it must be possible to do without it.
+            prior = (self._pooled, form.pooling * len(unit)) if form.pooling else (unit, 1)
+            covariances = np.vstack([parts.spreads(*prior) for parts in found])
+        elif form.has_covariances:
+            scatter = unit + sum(parts.scatters.sum(axis=0) for parts in found)
+            covariances = scatter[None] / (1 + sum(parts.freedom().sum() for parts in found))
+        else:
+            covariances = self._pooled[None]
+        return covariances + form.ridge * unit

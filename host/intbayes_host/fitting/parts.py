@@ -11,7 +11,9 @@ from ..arrays import Floats
 
 _STEPS = 12  # of EM after each round of splits
 _RIDGE = 0.01  # keeps a part from collapsing onto repeated readings while EM runs
-_LEAST_ROWS = 5  # to a part
+# Sizes are often whole numbers but for rounding, which must not decide: units would then matter.
+_LEAST_TO_SPLIT = 9.5  # rows
+_LEAST_TO_KEEP = 1.5
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,12 @@ class Parts:
     means: Floats  # parts x columns
     scatters: Floats  # sums of squared deviations: parts x columns, x columns again if correlated
 
+    def freedom(self) -> Floats:
+        return np.maximum(self.sizes - 1, 0)
+
     def spreads(self, target: Floats | float, strength: float) -> Floats:
         """Return (co)variances, as if each part also had `strength` rows spread like `target`."""
-        freedom = np.maximum(self.sizes - 1, 0) + strength
-        return ((self.scatters + strength * target).T / freedom).T
+        return ((self.scatters + strength * target).T / (self.freedom() + strength)).T
 
 
 def whitening(covariances: Floats) -> tuple[Floats, Floats]:
@@ -41,6 +45,7 @@ class Splitter:
         self._present = 1.0 - np.isnan(rows)
         self._rows = np.nan_to_num(rows)
         self._correlated = correlated
+        self._start = np.random.default_rng(0).normal(size=len(rows))
         self._shares = np.ones((1, len(rows)))  # parts x rows
         self._found = [self._parts()]
 
@@ -57,16 +62,16 @@ class Splitter:
         return self._found[most.bit_length() - 1]
 
     def _halves(self, shares: Floats) -> Floats:
-        """Cut a part across its longest axis, unless a half would have too few rows."""
-        if shares.sum() < 2 * _LEAST_ROWS:
+        """Cut a part across its longest axis, unless it has too few rows."""
+        if shares.sum() < _LEAST_TO_SPLIT:
             return shares
         centred = (self._rows - shares @ self._rows / shares.sum()) * self._present
-        along = centred[:, np.argmax(shares @ centred**2)]
-        for _ in range(8):  # power iteration
+        along = self._start
+        for _ in range(_STEPS):  # power iteration
             axis = (shares * along) @ centred
             along = centred @ (axis / (np.linalg.norm(axis) or 1))
-        halves = shares * np.array([along <= 0, along > 0])
-        return halves if halves.sum(axis=1).min() >= 1 else shares
+        halves = shares * np.array([along <= 1e-9, along > 1e-9])
+        return halves if halves.sum(axis=1).min() > _LEAST_TO_KEEP else shares
 
     def _parts(self) -> Parts:
         shares, rows = self._shares, self._rows
@@ -79,13 +84,13 @@ class Splitter:
             weighted = (rows - means[:, None]) * np.sqrt(shares)[:, :, None]
             return Parts(sizes, means, weighted.transpose(0, 2, 1) @ weighted)
         variances = np.maximum(shares @ rows**2 / seen - means**2, 0)
-        variances[counts < np.minimum(2, sizes / 2)[:, None]] = 1
+        variances[counts < np.minimum(_LEAST_TO_KEEP, 0.45 * sizes)[:, None]] = 1
         return Parts(sizes, means, variances * sizes[:, None])
 
     def _share_out(self, parts: Parts) -> None:
         """Share each row among the parts by likelihood. A part left with too few is dropped."""
         logs = self._log_densities(parts) + np.log(parts.sizes)[:, None]
-        logs = logs[parts.sizes >= min(2, parts.sizes.max())]
+        logs = logs[parts.sizes >= min(_LEAST_TO_KEEP, parts.sizes.max())]
         shares = np.exp(np.maximum(logs - logs.max(axis=0), -50))
         self._shares = shares / shares.sum(axis=0)
 

@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..costs import coefficient_bytes, worst_instructions
 from ..errors import InputError
 from ..limits import MAX_TERMS
-from ..model import Model, serialize
+from ..model import serialize
 from ..progress import progress
 from .dataset import Dataset
 from .gaussians import Gaussians
@@ -23,22 +23,21 @@ AUTO_BUDGET = 2**17  # bytes, unless one is given: few boards' heaps hold more
 _FOLDS = 5
 _MOST_ROWS = 6_000  # that a choice rests on
 _MOST_CELLS = 2**20
+_MOST_PARTS = 512  # over all classes
+_MOST_INVERSION = 2**27  # parts times features cubed, which each step of EM costs
 _LEVEL = 0.5  # standard errors of the best accuracy
 
 
 @dataclass(frozen=True)
 class Candidate:
+    name: str
     form: Form
     bytes: int  # of RAM for its coefficients: an estimate, if it was not tried
     accuracy: float | None = None  # cross-validated, from 0 to 1; None if it was not tried
     cost: int | None = None  # `costs.worst_instructions`
     chosen: bool = False
     over_budget: bool = False
-    obstacle: str = ""  # anything else that rules it out, as a sentence
-
-    @property
-    def name(self) -> str:
-        return self.form.name
+    obstacle: str = ""  # anything else that rules it out, as a clause
 
     @property
     def eligible(self) -> bool:
@@ -71,13 +70,18 @@ def select(data: Dataset, recipe: Recipe, judged_on: Dataset) -> Selection:
         if candidates[at].eligible:
             candidates[at] = replace(candidates[at], chosen=True)
             return Selection(candidates[at].form, gaussians, candidates)
-    smallest = min(candidates, key=lambda candidate: (bool(candidate.obstacle), candidate.bytes))
-    raise InputError(
-        smallest.obstacle
-        or f"The smallest model ({smallest.name}) needs about {smallest.bytes:,} bytes, over the "
-        f"budget of {recipe.budget:,}. Raise the budget, or use fewer features"
-        + ("." if recipe.model in ("nb", "auto") else " or the kind 'auto'.")
+    raise _refusal(candidates, recipe)
+
+
+def _refusal(candidates: list[Candidate], recipe: Recipe) -> InputError:
+    first = min(candidates, key=lambda candidate: (bool(candidate.obstacle), candidate.bytes))
+    cause = first.obstacle or (
+        f"it needs about {first.bytes:,} bytes, and the budget is {recipe.budget:,}"
     )
+    remedy = "Leave out some columns" if first.obstacle else "Raise the budget or leave out columns"
+    if recipe.model != "auto":
+        remedy += ", or let the kind 'auto' find a model that works"
+    return InputError(f"Cannot make a model of kind {first.form.kind}: {cause}. {remedy}.")
 
 
 def _best(candidates: list[Candidate], rows: int) -> Candidate:
@@ -96,42 +100,53 @@ def _over_budget(form: Form, size: float, recipe: Recipe) -> bool:
 
 def _screened(form: Form, data: Dataset, priors: Floats, recipe: Recipe) -> Candidate:
     """Rule out what its shape alone shows to be hopeless, before any work is spent on it."""
-    width, rows = len(data.features), np.count_nonzero(priors) * form.parts
+    width, rows = len(data.features), int(np.count_nonzero(priors)) * form.parts
     outputs, products, terms = 0, 0, rows * width
     if form.kind == "qda":
         outputs, products = terms, terms * (width + 1) // 2
     elif form.kind == "lda":
         outputs = min(max(rows - 1, 1), width)
         products, terms = outputs * (2 * width + 1 - outputs) // 2, rows * outputs
-    size = 4 * int(width + products + 2 * (outputs + terms + rows))
-    obstacle = ""
-    if width + outputs > MAX_LANES or max(products, terms) > MAX_TERMS:
-        obstacle = (
-            f"{width:,} features and {len(data.labels):,} classes are too many for {form.kind}. "
-            "Use fewer features, or the kind 'nb'."
-        )
-    elif form.projects and recipe.model == "auto" and data.has_gaps:
-        obstacle = f"Some rows lack a reading, and {form.kind} cannot skip one."
-    elif form.projects and data.has_gaps and not len(data.complete().rows):
-        obstacle = (
-            f"Every row lacks a reading, and {form.kind} cannot skip one. "
-            "Leave out the columns with gaps, or use the kind 'nb' or 'mixture'."
-        )
+    size = 4 * (width + products + 2 * (outputs + terms + rows))
+    too_large = width + outputs > MAX_LANES or max(products, terms) > MAX_TERMS
+    # A kind's simplest form is worth any wait to someone who asked for that kind.
+    too_slow = (
+        form != FORMS[recipe.model][0]
+        and form.parts > 1
+        and (rows > _MOST_PARTS or form.has_covariances and rows * width**3 > _MOST_INVERSION)
+    )
+    obstacle = _gaps(form, data, recipe)
+    if too_large or too_slow:
+        obstacle = f"{width:,} features and {len(data.labels):,} classes are too many for it"
     # Constant columns and small classes make a model smaller than its shape suggests.
-    hopeless = _over_budget(form, size / 4, recipe) and size > AUTO_BUDGET
-    return Candidate(form, size, over_budget=hopeless, obstacle=obstacle)
+    hopeless = size > AUTO_BUDGET and _over_budget(form, size / 2, recipe)
+    return Candidate(form.name, form, size, over_budget=hopeless, obstacle=obstacle)
+
+
+def _gaps(form: Form, data: Dataset, recipe: Recipe) -> str:
+    if form.projects and data.has_gaps:
+        if recipe.model == "auto":  # a board would meet such rows too, and could not answer
+            return "it cannot skip a missing reading, and some rows have one"
+        if not len(data.complete().rows):
+            return "it cannot skip a missing reading, and every row has one"
+    return ""
 
 
 def _measured(
     candidate: Candidate, gaussians: Gaussians, data: Dataset, recipe: Recipe
 ) -> Candidate:
     try:
-        model: Model = serialize(gaussians, data.labels, data.features, 0)
+        model = serialize(gaussians, data.labels, data.features, 0)
     except InputError as error:
-        return replace(candidate, obstacle=str(error))
+        return replace(candidate, obstacle=_clause(str(error)))
     size = coefficient_bytes(model)
     over_budget = _over_budget(candidate.form, size, recipe)
     return replace(candidate, bytes=size, cost=worst_instructions(model), over_budget=over_budget)
+
+
+def _clause(message: str) -> str:
+    """Return a message's first sentence, which gives the cause."""
+    return message[0].lower() + message[1:].split(". ")[0].rstrip(".")
 
 
 class _Judge:

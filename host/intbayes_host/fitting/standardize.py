@@ -11,7 +11,8 @@ from .naive_bayes import floored, moments
 
 MOST_ROWS = 20_000  # more would take longer and hardly move a mean or a covariance
 _TAIL = 0.01  # the share of a class's readings, at each end, that may be spikes
-_FENCE = 5  # a spike lies this many times the range of the others beyond them
+# A spike lies this many times the range of the others beyond them. Whole readings cannot tie it.
+_FENCE = 5.000001
 _LEAST_FOR_SPIKES = 10  # readings: fewer cannot show what is usual
 
 
@@ -68,9 +69,14 @@ class Standardized:
         result[:, self._used] *= variances
         return result
 
-    def whiteners(self, matrices: Floats) -> Floats:
-        result = np.zeros((*matrices.shape[:2], len(self._used)))
-        result[:, :, self._used] = matrices / self._scales
+    def steps(self, differences: Floats) -> Floats:
+        """Return differences between readings, standardized."""
+        return differences[:, self._used] / self._scales
+
+    def weights(self, weights: Floats) -> Floats:
+        """Return the weights that do to readings what these do to standardized rows."""
+        result = np.zeros((*weights.shape[:-1], len(self._used)))
+        result[..., self._used] = weights / self._scales
         return result
 
 

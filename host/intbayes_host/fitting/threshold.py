@@ -36,7 +36,9 @@ def threshold(model: Gaussians, distances: Floats, false_alarms: float, width: i
     if rank <= len(ranked):
         limit = ranked[rank - 1]
     else:  # too few rows to see so rare an event, so also allow what true Gaussians would need
-        terms = model.means.shape[1] + (width if model.projection else 0)
+        terms = model.means.shape[1] + (
+            width if model.projection and model.projection.watched else 0
+        )
         limit = ranked.max(initial=1000 * _chi_square(terms, 1 - false_alarms) / width)
     # The slack keeps rounding from flagging the very rows that set the limit.
     return int(min(limit * 1.005 + 1, 1000 * _CLAMPED / width))

@@ -13,10 +13,13 @@ from intbayes._quantize import BIAS, FIRST_LANE, OFFSET_SHIFT, Builder
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..fitting.gaussians import Gaussians, Projection
-from ..fitting.naive_bayes import SCALE, exact
+from ..fitting.naive_bayes import exact
 
 _LEAST_COUNTS = 2**10  # to a deviation, as a term needs
 _ROUNDING = 0.9  # counts that the kernel loses on an average product
+# How many deviations out a reading clamps. The first is a term's headroom, which is counted from
+# its deviation rounded up to a power of two. The others trade range for resolution.
+_REACHES = (2 << _quantize.HEADROOM, 128, 32)
 
 
 @dataclass(frozen=True)
@@ -26,18 +29,22 @@ class _Inputs:
     points: Ints
     offsets: Ints
 
+    def lanes(self, readings: Floats) -> Floats:
+        return np.ldexp(readings, self.points) - np.ldexp(self.offsets, OFFSET_SHIFT) + BIAS
+
     def gains(self, matrix: Floats) -> Floats:
         """Return the most counts per unit of each output at which no sum can overflow."""
         total = np.abs(np.ldexp(matrix, -self.points)).sum(axis=1)
         return (1 - 2**-12) / np.where(total > 0, total, 2.0**-20)
 
 
-def _inputs(means: Floats, variances: Floats, with_offsets: bool = False) -> _Inputs:
-    """Return the finest lanes that leave each of these Gaussians its headroom."""
+def _inputs(
+    means: Floats, variances: Floats, reach: int = _REACHES[0], with_offsets: bool = False
+) -> _Inputs:
+    """Return the finest lanes that clamp `reach` deviations from each of these Gaussians."""
     centre = (means.min(axis=0) + means.max(axis=0)) / 2 * with_offsets
-    # A term's headroom is counted from its deviation rounded up to a power of two.
-    reach = np.abs(means - centre) + np.sqrt(variances) * 2 ** (_quantize.HEADROOM + 1)
-    points = np.floor(np.log2((BIAS - 2**OFFSET_SHIFT) / reach.max(axis=0))).astype(np.int64)
+    furthest = (np.abs(means - centre) + np.sqrt(variances) * reach).max(axis=0)
+    points = np.floor(np.log2((BIAS - 2**OFFSET_SHIFT) / furthest)).astype(np.int64)
     points = points.clip(_quantize.LOWEST_POINT, _quantize.HIGHEST_POINT)
     return _Inputs(points, np.rint(np.ldexp(centre, points - OFFSET_SHIFT)).astype(np.int64))
 
@@ -46,18 +53,20 @@ def _best_inputs(shared: _Inputs, model: Gaussians, raw: Projection, index: int)
     """Return the cheapest lanes that resolve one matrix's outputs: shared, its own, or offset."""
     rows = _rows_of(raw, index)
     matrix = raw.matrices[index]
-    own = _inputs(raw.means[rows], raw.variances[rows])
+    options = [shared] + [
+        _inputs(raw.means[rows], raw.variances[rows], reach, with_offsets)
+        for with_offsets in (False, True)
+        for reach in _REACHES
+    ]
     ample = max(2 * _LEAST_COUNTS, 64 * matrix.shape[1])  # rounding grows with the sum's length
-    for inputs, needed in (
-        (shared, ample),
-        (own, _LEAST_COUNTS),
-        (_inputs(raw.means[rows], raw.variances[rows], with_offsets=True), _LEAST_COUNTS),
-    ):
-        if (inputs.gains(matrix) * np.sqrt(model.variances[rows])).min() > needed:
-            return inputs
+    for needed in (ample, _LEAST_COUNTS):
+        for inputs in options:
+            if (inputs.gains(matrix) * np.sqrt(model.variances[rows])).min() > needed:
+                return inputs
     raise InputError(
-        "The model depends on differences too small for a board's readings to show, as when one "
-        "column nearly repeats others. Regularise it more, or leave such columns out."
+        "The model depends on differences too small for a board's integers to show, as when one "
+        "column nearly repeats others, or classes lie a million deviations apart. Leave such "
+        "columns out, or regularise the estimator more."
     )
 
 
@@ -70,15 +79,13 @@ def _add_lanes(builder: Builder, inputs: _Inputs) -> int:
     return [builder.add_lane(position, *lane) for position, lane in enumerate(lanes)][0]
 
 
-def _output(row: Floats, gain: float, inputs: _Inputs, first_lane: int) -> tuple[list[int], float]:
-    """Return one output's words, and the count that it shows for a projected value of 0."""
-    weights = np.rint(np.ldexp(row * gain, 29 - inputs.points)).astype(np.int64)  # Q0.29
+def _output(weights: Ints, first_lane: int) -> tuple[list[int], float]:
+    """Return one output's words, and the count that it would show if its lanes were 0."""
     used = np.flatnonzero(weights)
     start, end = (int(used[0]), int(used[-1]) + 1) if len(used) else (0, 1)
     least = 3 * (end - start) - 2 * int(weights[weights < 0].sum())  # keeps the sum positive
-    at_zero = least + weights @ (1 - np.ldexp(inputs.offsets, OFFSET_SHIFT - 29))
     header = [first_lane + start << 16 | end - start, least]
-    return header + (weights[start:end] + BIAS).tolist(), at_zero - _ROUNDING * len(used)
+    return header + (weights[start:end] + BIAS).tolist(), least - _ROUNDING * len(used)
 
 
 def _term(lane: int, mean: float, variance: float) -> array:
@@ -94,20 +101,27 @@ def quantize_projected(model: Gaussians) -> tuple[array, list[int] | None, int, 
     builder = Builder(len(model.owners))
     mean, variance = raw.overall()
     shared = _inputs(np.vstack([raw.means, mean]), np.vstack([raw.variances, variance]))
-    _add_lanes(builder, shared)
-    _watch(builder, shared, mean, variance)
     chosen = [_best_inputs(shared, model, raw, index) for index in range(count)]
+    if raw.watched or any(inputs is shared for inputs in chosen):
+        _add_lanes(builder, shared)
+    if raw.watched:
+        _watch(builder, shared, mean, variance)
     firsts = [FIRST_LANE if inputs is shared else _add_lanes(builder, inputs) for inputs in chosen]
     builder.require_room(count * dimensions)
 
     lane = FIRST_LANE + len(builder.lanes)
     projection = array("i", (lane, count * dimensions))
     for index, (inputs, first) in enumerate(zip(chosen, firsts, strict=True)):
-        for dimension, gain in enumerate(inputs.gains(raw.matrices[index])):
-            words, at_zero = _output(raw.matrices[index, dimension], gain, inputs, first)
+        rows, matrix = range(len(model.owners))[_rows_of(raw, index)], raw.matrices[index]
+        gains = inputs.gains(matrix)
+        weights = np.rint(np.ldexp(matrix.T * gains, 29 - inputs.points[:, None])).T  # Q0.29
+        # Each mean goes through the rounded weights, so their error does not grow with an offset.
+        centres = inputs.lanes(raw.means[rows]) @ weights.T / BIAS
+        centres += gains * (model.means[rows] - raw.means[rows] @ matrix.T)
+        for dimension, gain in enumerate(gains):
+            words, start = _output(weights[dimension].astype(np.int64), first)
             projection.extend(words)
-            for row in range(len(model.owners))[_rows_of(raw, index)]:
-                centre = at_zero + gain * model.means[row, dimension]
+            for row, centre in zip(rows, centres[:, dimension] + start, strict=True):
                 builder.rows[row] += _term(lane, centre, gain**2 * model.variances[row, dimension])
             lane += 1
 
@@ -120,10 +134,6 @@ def quantize_projected(model: Gaussians) -> tuple[array, list[int] | None, int, 
 
 def _watch(builder: Builder, inputs: _Inputs, means: Floats, variances: Floats) -> None:
     """Let `classify` see each reading itself: a projection can hide a wild one."""
-    variances = np.maximum(variances, np.ldexp(float(_LEAST_COUNTS), -inputs.points) ** 2)
-    columns = zip(exact(means, SCALE), exact(variances, 2 * SCALE), strict=True)
-    for position, (mean, variance) in enumerate(columns):
-        point = int(inputs.points[position])
-        centre = _quantize.shifted(mean, point - SCALE) + BIAS
-        spread = _quantize.shifted(variance, 2 * (point - SCALE))
-        builder.watched += _term(FIRST_LANE + position, centre, spread)
+    spreads = np.maximum(np.ldexp(variances, 2 * inputs.points), _LEAST_COUNTS**2)
+    for position, term in enumerate(zip(inputs.lanes(means), spreads, strict=True)):
+        builder.watched += _term(FIRST_LANE + position, *term)
