@@ -30,24 +30,24 @@
 #define tmp a0
 #define job a2
 #define at a3 /* walks the table */
-#define first a4
-#define bias a5
 #define out a6 /* walks the work area */
 
 /* While converting. */
+#define first a4
+#define bias a5
 #define kind a7
 #define data a8
 #define size a9
 #define sign a10
 #define infinity a11
-#define top_bit a12
+#define box a12
 #define x a13
 #define magnitude a14
 #define shift a15
 
 /* While scoring. */
 #define label a4
-#define u_limit a5
+#define margin a5
 #define work a7
 #define winner a8
 #define rows_end a9
@@ -61,20 +61,19 @@
     .text
     .begin no-transform
 
+    l32i.n  kind, job, KIND
+    beqz    kind, score
     l32i.n  at, job, TABLE
     l32i.n  first, job, FIRST
     l32i.n  bias, job, BIAS
-    l32i.n  kind, job, KIND
-    beqz    kind, score
 
     /* Lists and arrays both keep their length at 8 and their items at 12. */
-    l32i.n  magnitude, job, BOX
-    l32i.n  x, magnitude, 0
+    l32i.n  box, job, BOX
+    l32i.n  x, box, 0
     l32i.n  data, x, 12
     extui   size, kind, 24, 3
     extui   sign, kind, 0, 16
     l32i.n  infinity, job, INFINITY
-    slli    top_bit, bias, 2
     l32i.n  out, job, WORK
     l32i.n  shift, at, 0
     l32i.n  tmp, x, 8
@@ -86,8 +85,7 @@
 
 rescue:
     l32i.n  tmp, job, CALL
-    l32i.n  a2, job, BOX
-    l32i.n  a2, a2, 4
+    l32i.n  a2, box, 4
     movi.n  a3, 0
     movi.n  a4, 0
     callx0  tmp
@@ -110,8 +108,7 @@ integer:
     ssr     shift                   /* with a negative count, sets up a left shift */
     sll     magnitude, magnitude
     bgez    tmp, limit
-    beqz    x, limit
-    j       clamp
+    j       overflow
 small_int:
     srai    x, x, 1
     j       integer
@@ -132,9 +129,9 @@ lane:
 float:
     slli    tmp, x, 1
     bltu    infinity, tmp, rescue
+    or      magnitude, tmp, infinity  /* sets the hidden bit; the rest of it is shifted out */
+    slli    magnitude, magnitude, 7
     extui   tmp, tmp, 24, 8
-    slli    magnitude, x, 8
-    or      magnitude, magnitude, top_bit
     sub     shift, shift, tmp
     addi    shift, shift, 30        /* 158 - point - exponent, for a mantissa in Q1.31 */
     bltz    shift, clamp
@@ -145,20 +142,22 @@ shift_right:
     movi.n  magnitude, 0
 limit:
     bltu    magnitude, bias, signed
+overflow:
+    beqz.n  x, signed               /* 0 fits at any point */
 clamp:
     addi.n  magnitude, bias, -1
 signed:
-    bltz    x, store
-    neg     magnitude, magnitude
+    add.n   tmp, bias, magnitude
+    bgez    x, store
+    sub     tmp, bias, magnitude
 store:
-    sub     magnitude, bias, magnitude
-    s32i.n  magnitude, out, HEADER
+    s32i.n  tmp, out, HEADER
     addi.n  out, out, 4
     addi.n  at, at, 4
     bne     at, first, lane
 
 score:
-    srli    u_limit, bias, 13
+    l32i.n  margin, job, MARGIN
     movi.n  level, 0
     movi.n  winner, -1
     l32i.n  bound, job, GUESS
@@ -178,6 +177,7 @@ row:
     addx8   last, last, at
     l16ui   label, at, HEADER + 6
     s32i.n  bound, out, HEADER
+    bltz    left, next_row          /* the terms compare it as unsigned */
 term:
     l32i.n  word, at, HEADER + 8
     l32i.n  tmp, at, HEADER + 12
@@ -191,7 +191,7 @@ term:
     ssr     level
     sra     u, u
     abs     tmp, u
-    bgeu    tmp, u_limit, next_row
+    bgeui   tmp, 65536, next_row
     extui   word, word, 16, 14
     mull    u, u, word
     srai    u, u, 14
@@ -202,9 +202,8 @@ term:
 
     sub     u, bound, left
     s32i.n  u, out, HEADER
-    l32i.n  tmp, job, MARGIN
-    bge     tmp, left, next_row
-    add.n   bound, u, tmp
+    bge     margin, left, next_row
+    add.n   bound, u, margin
     mov.n   winner, label
 next_row:
     addi.n  out, out, 4

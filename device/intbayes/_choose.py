@@ -11,6 +11,7 @@ if False:
 # The native kernels read lists and arrays in place, as laid out in .mpy version 6.3.
 _MPY_VERSION = const(6 | 3 << 8)
 _JOB_SIZE = const(68)
+XTENSA_CONSTANTS = 0x7F7FFFFE, 0xFF000000, 0x20000000  # RETAG, INFINITY and BIAS in kernel.S
 
 
 def choose(wanted: "str | None") -> "tuple[str, str, bytes]":
@@ -75,7 +76,7 @@ def _xtensa_constants() -> tuple:
     # A type lists its C functions from byte 20. Byte 10 numbers the one that calls, from 1.
     method_type = unpack("<I", _pointer(type(_Probe("", b"").rescue)))[0]
     call = mem32[method_type + 16 + 4 * (mem32[method_type + 8] >> 16 & 255)]
-    return call, 0x7F7FFFFE, 0xFF000000, 0x20000000
+    return (call,) + XTENSA_CONSTANTS
 
 
 class _Probe:

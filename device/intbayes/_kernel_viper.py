@@ -3,10 +3,11 @@
 # It reads MicroPython's lists and arrays in place, and hands anything unusual to the job's
 # `rescue`. Viper does not optimise and a call costs ten terms, so this is one function, and its
 # shape is deliberate: only `at` and `u` live in registers, and constants go on the right.
-# Released firmware miscompiles unary minus, and an index that is one of the first three locals.
+# The loops follow one another, since older firmware miscompiles a conditional block of over 2 kB.
+# tests/emulated/test_released_compilers.py lists what else it gets wrong, such as `p[1] = x`.
 from array import array
 
-from . import const
+from . import _Job, const
 
 if False:
     from ._viper import micropython, ptr8, ptr16, ptr32, uint
@@ -26,12 +27,14 @@ _DOUBLE = const(14)  # whether float objects hold doubles
 
 _FLOATS = const(1 << 27)
 _OBJECTS = const(1 << 28)
+_NARROW = const(3 << 24)  # items of one or two bytes
 _HEADER_BYTES = const(24)
 _BIAS = const(1 << 29)
 _CLAMP = const(_BIAS - 1)
 _BOUND = const(0x3FFFFFFF)
 
-_rescue: array = array("O", (None,))  # turns a raw pointer back into an object
+# Turns a raw pointer back into an object.
+_Job.slot = array("O", (None,))  # type: ignore[attr-defined]
 
 
 @micropython.viper
@@ -43,10 +46,13 @@ def run(at: ptr32) -> int:
     end = (at[_END] << 2) + u
     kind = at[_KIND]
 
+    spare = at[_SPARE_BITS]
+    to_lane = int(work) - u  # from a lane's word in the table to its value
+
+    unusual = 0
+    lanes = first  # the first that is still to fill
     if kind:
-        spare = at[_SPARE_BITS]
         box = ptr32(at[_BOX + 1] << 32 | at[_BOX])
-        to_lane = int(work) - u  # from a lane's word in the table to its value
         # Lists and arrays both keep their length in word 2 and their items in word 3.
         if spare:
             at = ptr32(box[1] << 32 | box[0])
@@ -59,112 +65,145 @@ def run(at: ptr32) -> int:
             typecode = at[1]
             data = ptr32(at[3])
         objects = kind & _OBJECTS
-        if objects == 0:
+        words = 0 if spare else objects ^ _OBJECTS
+        if objects:
+            float_type = job[_FLOAT_TYPE]
+            doubles = job[_DOUBLE]
+        else:
             unusual |= (kind >> 16 ^ typecode) & 255
-        single = floats = kind & _FLOATS  # whether `u` holds a float32's bits, or else an int
-        halves = kind & 2 << 24
-        sign = kind & 0xFFFF
-        at = ptr32(first if unusual else u + _HEADER_BYTES)
-        # A lane's word is (128 - point) << 16 | the reading's position.
-        if floats:  # a short cut for as long as the readings are in range
-            while first - int(at):
-                u = ptr16(at)[0]
-                u = data[u]
-                shift = (u >> 23 & 255 ^ 255) + ptr16(at)[1] - 228
-                if shift & -32:
-                    if shift < 0:
-                        break
-                    u = _BIAS
-                elif u >> 31:
-                    u = _BIAS - ((u & 0x7FFFFF | 0x800000) << 5 >> shift)
-                else:
-                    u = ((u & 0x7FFFFF | 0x800000) << 5 >> shift) + _BIAS
-                ptr32(to_lane + int(at))[0] = u
-                at = ptr32(int(at) + 4)
-        while first - int(at):
-            if halves:
-                u = ptr16(at)[0]
-                u = (ptr16(data)[u] ^ sign) - sign
-            elif floats:
-                u = data[ptr16(at)[0]]
-            elif objects:
-                if spare:
-                    boxed = ptr32((ptr16(at)[0] << 3) + int(data))
-                    u = boxed[1] << 32 | boxed[0]
-                else:
-                    u = data[ptr16(at)[0]]
-                single = u & 1 ^ 1
-                if single:
-                    if u & 2 or ptr32(u)[0] ^ job[_FLOAT_TYPE]:
-                        unusual = 1
-                        break
-                    if job[_DOUBLE]:
-                        # The top of the mantissa, as Q1.28, is all that a lane can hold.
-                        boxed = ptr32(u)
-                        u = boxed[3]
-                        shift = (u >> 20 & 2047 ^ 2047) + ptr16(at)[1] - 1124
-                        count = (u & 0xFFFFF) << 8 | boxed[2] >> 24 & 255
-                        if shift >> 5 == 0:
-                            count = (count | 1 << 28) >> shift
-                        elif shift > 0:
-                            count = 0
-                        elif u >> 20 & 2047 == 2047 and count | boxed[2]:  # NaN
-                            unusual = 1
-                            break
-                        else:
-                            count = _CLAMP
-                        ptr32(to_lane + int(at))[0] = _BIAS - count if u >> 31 else count + _BIAS
-                        at = ptr32(int(at) + 4)
-                        continue
-                    u = ptr32(u)[1]
-                else:
-                    u >>= 1
-            elif kind & 1 << 24:
-                u = (ptr8(data)[ptr16(at)[0]] ^ sign) - sign
-            else:
-                u = data[ptr16(at)[0]] << spare >> spare  # x86-64 loads without the sign
+        if not unusual:
+            lanes = u + _HEADER_BYTES
+    at = ptr32(lanes)
 
-            if single:  # the mantissa is taken as Q1.28
-                shift = (u >> 23 & 255 ^ 255) + ptr16(at)[1] - 228
-                if shift & -32:
-                    if shift > 0:
-                        u = _BIAS
-                    elif u >> 23 & 255 == 255 and u & 0x7FFFFF:  # NaN
-                        unusual = 1
-                        break
-                    else:
-                        u = _BIAS - _CLAMP if u >> 31 else _BIAS + _CLAMP
-                elif u >> 31:
-                    u = _BIAS - ((u & 0x7FFFFF | 0x800000) << 5 >> shift)
+    # A lane's word is (128 - point) << 16 | the reading's position. Mantissas are taken as Q1.28.
+    if kind & _FLOATS:
+        while first - int(at):
+            u = ptr16(at)[0]
+            u = data[u]
+            shift = (u >> 23 & 255 ^ 255) + ptr16(at)[1] - 228
+            if shift & -32:
+                if shift > 0:
+                    u = _BIAS
+                elif u & 0x7FFFFF and u >> 23 & 255 == 255:  # NaN
+                    unusual = 1
+                    at = ptr32(first)
+                    break
                 else:
-                    u = ((u & 0x7FFFFF | 0x800000) << 5 >> shift) + _BIAS
+                    u = _BIAS - _CLAMP if u >> 31 else _BIAS + _CLAMP
+            elif u >> 31:
+                u = _BIAS - ((u & 0x7FFFFF | 0x800000) << 5 >> shift)
             else:
-                shift = ptr16(at)[1] ^ 127  # point - 1, for points from 1 to 126
-                if shift < 13 and u + 32768 >> 16 == 0:  # 16 bits, so there is no need to clamp
-                    u = (u << 1 << shift) + _BIAS
-                else:
-                    count = 0 - u if u < 0 else u
-                    shift = ptr16(at)[1] - 128
-                    if shift >= 0:
-                        count = int(uint(count) >> uint(shift)) if shift - spare < 32 else 0
-                    elif shift > -29 and count >> shift + 29 == 0:
-                        count <<= 0 - shift
-                    elif count:
-                        count = _CLAMP
-                    if count >> 29:
-                        count = _CLAMP
-                    u = _BIAS - count if u < 0 else count + _BIAS
+                u = ((u & 0x7FFFFF | 0x800000) << 5 >> shift) + _BIAS
             ptr32(to_lane + int(at))[0] = u
             at = ptr32(int(at) + 4)
 
-        if unusual:
-            at = ptr32(_rescue)
-            at[0] = box[2] if spare else box[1]
+    elif kind & _NARROW:
+        halves = kind & 2 << 24
+        sign = kind & 0xFFFF
+        wrap = sign + sign
+        while first - int(at):  # magnitudes are below 2**16, and are taken as Q16.13
+            u = ptr16(at)[0]
+            if halves:
+                u = ptr16(data)[u]
+            else:
+                u = ptr8(data)[u]
+            if not u:
+                u = _BIAS
+            else:
+                shift = ptr16(at)[1] - 115
+                if shift & -32:
+                    count = wrap - u if u & sign else u
+                    if shift > 0:
+                        count = 0
+                    elif shift < -15 or count >> shift + 16:
+                        count = _CLAMP
+                    else:
+                        count <<= 13 - shift
+                    u = _BIAS - count if u & sign else count + _BIAS
+                elif u & sign:
+                    u = _BIAS - (wrap - u << 13 >> shift)
+                else:
+                    u = (u << 13 >> shift) + _BIAS
+            ptr32(to_lane + int(at))[0] = u
+            at = ptr32(int(at) + 4)
+
+    while first - int(at):  # 32-bit ints, or a list
+        u = ptr16(at)[0]
+        if words:
+            u = data[u]
+        elif not objects:
+            u = data[u] << 32 >> 32  # x86-64 loads without the sign
+        else:
             if spare:
-                at[1] = box[3]
-            rescue = _rescue[0]
-            at[0] = 1  # no longer a pointer, so that it keeps no model alive
-            return int(rescue())
+                boxed = ptr32((u << 3) + int(data))
+                u = boxed[1] << 32 | boxed[0]
+            else:
+                u = data[u]
+            if not u & 1:
+                if u & 2 or ptr32(u)[0] ^ float_type:
+                    unusual = 1
+                    break
+                if doubles:  # the top of the mantissa is all that a lane can hold
+                    low = ptr32(u)[2]
+                    u = ptr32(u)[3]
+                    shift = (u >> 20 & 2047 ^ 2047) + ptr16(at)[1] - 1124
+                    count = (u & 0xFFFFF) << 8 | low >> 24 & 255
+                else:
+                    u = ptr32(u)[1]
+                    shift = (u >> 23 & 255 ^ 255) + ptr16(at)[1] - 228
+                    count = (u & 0x7FFFFF) << 5
+                if not shift & -32:
+                    count = (count | 1 << 28) >> shift
+                elif shift > 0:
+                    count = 0
+                elif (
+                    u >> 20 & 2047 == 2047 and count | low
+                    if doubles
+                    else u >> 23 & 255 == 255 and count
+                ):  # NaN
+                    unusual = 1
+                    break
+                else:
+                    count = _CLAMP
+                u = _BIAS - count if u >> 31 else count + _BIAS
+                ptr32(to_lane + int(at))[0] = u
+                at = ptr32(int(at) + 4)
+                continue
+            u >>= 1
+
+        if not u:
+            u = _BIAS
+        else:
+            shift = ptr16(at)[1] - 100  # 28 - point
+            if uint(shift) < uint(29) and uint((u >> shift) + 1) < uint(2):  # within +-2**28
+                u = (u << 28 - shift) + _BIAS
+            elif uint(shift - 29) < uint(31 + spare):  # a point from -1 down
+                if u > 0:
+                    u >>= shift - 28
+                    u = _BIAS + _CLAMP if u & -_BIAS else u + _BIAS
+                else:
+                    u = int(uint(0 - u) >> uint(shift - 28))
+                    u = _BIAS - _CLAMP if u & -_BIAS else _BIAS - u
+            elif shift > 28:
+                u = _BIAS
+            elif shift < 0 or (u if u > 0 else 0 - u) >> shift + 1:
+                u = _BIAS + _CLAMP if u > 0 else _BIAS - _CLAMP
+            else:
+                u = (u << 28 - shift) + _BIAS
+        ptr32(to_lane + int(at))[0] = u
+        at = ptr32(int(at) + 4)
+
+    if unusual:
+        import intbayes  # reading a global instead would give every call an exception handler
+
+        slot = intbayes._Job.slot  # type: ignore[attr-defined]
+        at = ptr32(slot)
+        at[0] = box[2] if spare else box[1]
+        if spare:
+            ptr32(int(at) + 4)[0] = box[3]
+        rescue = slot[0]
+        at[0] = 1  # no longer a pointer, so that it keeps no model alive
+        return int(rescue())
 
     margin = job[_MARGIN]
     winner = -1
@@ -178,30 +217,31 @@ def run(at: ptr32) -> int:
             label = ptr16(at)[3]
             last = (ptr16(at)[2] << 3) + int(at)
             work[out] = bound
-            while True:
-                u = work[ptr16(at)[4] >> 5]
-                u -= at[3]
-                u >>= at[2] & 31
-                if level:
-                    u >>= level
-                if uint(u + 65535) < uint(131071):
-                    u = ptr16(at)[5] * u >> 14
-                    u *= u  # below 2**32
-                    if uint(left) >= uint(u):
-                        left -= u
-                        at = ptr32(int(at) + 8)
-                        if last - int(at):
-                            continue
-                        work[out] = bound - left
-                        if left > margin:
-                            bound += margin - left
-                            winner = label
-                break
+            if left >= 0:  # the terms compare it as unsigned
+                while True:
+                    u = work[ptr16(at)[4] >> 5]
+                    u -= at[3]
+                    u >>= at[2] & 31
+                    if level:
+                        u >>= level
+                    if uint(u + 65535) < uint(131071):
+                        u = ptr16(at)[5] * u >> 14
+                        u *= u  # below 2**32
+                        if uint(left) >= uint(u):
+                            left -= u
+                            at = ptr32(int(at) + 8)
+                            if last - int(at):
+                                continue
+                            work[out] = bound - left
+                            if left > margin:
+                                bound += margin - left
+                                winner = label
+                    break
             at = ptr32(last + 8)
             out += 1
         if winner >= 0:
             work[0] = level
-            work[1] = bound
+            ptr32(int(work) + 4)[0] = bound
             return winner
         level += bound >> 29 << 1
         bound = _BOUND
