@@ -44,6 +44,8 @@ class Model:
     _offsets: "Any" = None
     _projection: "Any" = None
     _window: "Any" = None
+    _statistics: "Any" = None
+    _stale: "Any" = None  # what it learned last, if that is not in its table yet
 
     @property
     def features(self) -> list:
@@ -92,13 +94,14 @@ def _predictor(box: "Any", words: array, run: "Callable[[], int]", answers: "Any
 
 def load(path: "Any", kernel: "str | None" = None) -> Model:
     """Load a model file. `kernel` insists on "xtensa", "viper" or "bytecode"."""
-    with open(path, "rb") as file:
-        return _module("_file", False).read(file, path, kernel)
+    return _module("_file", False).load(path, kernel)
 
 
 def loads(data: bytes, kernel: "str | None" = None) -> Model:
     """Load a model from the bytes of its file."""
-    from io import BytesIO
+    return _module("_file", False).loads(data, kernel)
 
-    data = data if isinstance(data, bytes) else bytes(memoryview(data))
-    return _module("_file", False).read(BytesIO(data), data, kernel)
+
+def new(features: list, kernel: "str | None" = None) -> Model:
+    """Return a model with these features' names, which has yet to learn."""
+    return _module("_new", False).new(features, kernel)

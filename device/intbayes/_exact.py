@@ -22,14 +22,16 @@ _CLAMP = const(_BIAS - 1)
 _OFFSET_SHIFT = const(26)  # offsets are in units of 2**26 counts
 _INFINITE = const(4096)  # an exponent that no lane can hold
 
-_DOUBLES = int(float(0x1000001)) & 1
+DOUBLES = int(float(0x1000001)) & 1
 # An ESP8266 float lacks its two lowest bits, and what fills them depends on the firmware.
-_STORED_BITS = 0xFFFC if sys.platform == "esp8266" else 0xFFFF
+STORED_BITS = 0xFFFC if sys.platform == "esp8266" else 0xFFFF
 
 
 def new_spare(job: "Any") -> "Any":
-    spare: "Any" = new_job(job.model, None, 0, job.words[_MARGIN])
-    spare.pieces = array("H", bytes(4 * job.model._width + 4))
+    model = job.model
+    spare: "Any" = new_job(model, None, 0, job.words[_MARGIN])
+    spare.whole, spare.offsets = spare.table, model._offsets  # learning may replace the model's
+    spare.pieces = array("H", bytes(4 * model._width + 4))
     spare.stream = BytesIO()
     spare.stream.write(spare.pieces)
     spare.missing = ()
@@ -39,12 +41,15 @@ def new_spare(job: "Any") -> "Any":
 def answer(job: "Any", x: "Any", float_array: int) -> int:
     """Classify `x` in the job's spare, and mark the job so that scores are looked for there."""
     spare, job.spare = job.spare, None  # a handler that interrupts this call must not share it
-    spare = spare or new_spare(job)
+    model = job.model
+    while not spare or spare.whole is not model._table:
+        spare = new_spare(job)
     try:
-        model = job.model
-        missing = convert(model, x, float_array, spare)
+        missing = convert(spare, x, float_array)
         if missing != spare.missing:
-            table = _module("_missing").table_without(model, missing) if missing else model._table
+            table = spare.whole
+            if missing:
+                table = _module("_missing").table_without(model, missing, table)
             attach(spare, table, spare.work)
             spare.missing = missing
         job.work[0] = -1
@@ -53,10 +58,10 @@ def answer(job: "Any", x: "Any", float_array: int) -> int:
         job.spare = spare
 
 
-def convert(model: "Any", x: "Any", float_array: int, spare: "Any") -> tuple:
+def convert(spare: "Any", x: "Any", float_array: int) -> tuple:
     """Fill the spare's lanes. Return the lanes whose readings are missing."""
-    table, work = model._table, spare.work
-    offsets, pieces = model._offsets, spare.pieces
+    table, work = spare.whole, spare.work
+    offsets, pieces = spare.offsets, spare.pieces
     if float_array:  # reading its items would allocate a float for each
         stream = spare.stream
         stream.seek(0)
@@ -83,11 +88,11 @@ def _reading(value: "Any", at: int, pieces: array, point: int, offset: int) -> "
     if isinstance(value, int):
         return _count(value, point, offset)
     if isinstance(value, float):
-        if _DOUBLES:
+        if DOUBLES:
             pack_into("<d", pieces, 0, value)
             return _double(pieces, point, offset)
         pack_into("<f", pieces, 0, value)
-        return _single(pieces[1], pieces[0] & _STORED_BITS, point, offset)
+        return _single(pieces[1], pieces[0] & STORED_BITS, point, offset)
     if value is None:
         return None
     if isinstance(value, bool):  # not an int in MicroPython

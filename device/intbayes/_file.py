@@ -24,8 +24,28 @@ def require(condition: "Any", cause: str = "its parts do not fit together") -> N
         raise ValueError("cannot load the model: " + cause)
 
 
-def sections(file: "Any") -> "tuple[tuple, dict, bytes]":
-    """Verify the file. Return its header, each section's (offset, size) by tag, and its digest."""
+def load(path: "Any", kernel: "str | None") -> Model:
+    path = str(path)
+    try:
+        with open(path, "rb") as file:
+            return read(file, path, kernel)
+    except (OSError, ValueError):
+        survivor = _module("_save", False).survivor(path)  # of a power cut during `save`
+        if survivor == path:
+            raise
+    with open(survivor, "rb") as file:
+        return read(file, path, kernel)
+
+
+def loads(data: bytes, kernel: "str | None") -> Model:
+    from io import BytesIO
+
+    data = data if isinstance(data, bytes) else bytes(memoryview(data))
+    return read(BytesIO(data), data, kernel)
+
+
+def verify(file: "Any") -> "tuple[int, bytes]":
+    """Return where the file's sections end, and its digest, if it is whole."""
     end = file.seek(0, 2) - _DIGEST_SIZE
     file.seek(0)
     require(file.read(4) == MAGIC, "this is not an intbayes model file")
@@ -35,6 +55,12 @@ def sections(file: "Any") -> "tuple[tuple, dict, bytes]":
         hashed.update(file.read(min(256, end - start)))
     digest = hashed.digest()[:_DIGEST_SIZE]
     require(end >= _HEADER_SIZE and file.read() == digest, "the file is damaged; copy it again")
+    return end, digest
+
+
+def sections(file: "Any") -> "tuple[tuple, dict, bytes]":
+    """Verify the file. Return its header, each section's (offset, size) by tag, and its digest."""
+    end, digest = verify(file)
     file.seek(0)
     header = unpack(HEADER, file.read(_HEADER_SIZE))
     require(header[1] <= VERSION, "its format is newer than this intbayes; upgrade the package")

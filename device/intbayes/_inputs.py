@@ -3,7 +3,7 @@ from array import array
 from struct import calcsize
 
 from . import _module, const
-from ._job import new_job
+from ._job import attach, new_job
 
 if False:
     from typing import Any, Callable
@@ -65,11 +65,19 @@ def rescue(job: "Any", x: "Any") -> int:
     """Answer for a kernel that could not: put the job right and retry, or convert exactly."""
     model = job.model
     check_length(model, x)
+    if model._stale:
+        _module("_borrow").borrow("_rebuild").rebuild(model)
+    retry = job.table is not model._table
+    if retry:  # the model has learned
+        old = job.table, job.work  # kept alive for as long as the job has their addresses
+        job.work[0] = -1  # tells `predict_proba`
+        attach(job, model._table)
+        del old
     known = getattr(job, "known", None)  # looking up a typecode allocates
     if not known or known[0] is not x:
         known = job.known = x, kind_of(x)
     kind = known[1]
-    retry = job.words[_KIND] != kind
+    retry = retry or job.words[_KIND] != kind
     if type(x) is array:
         job.words[_ARRAY_KIND] = kind
     if retry and kind != _UNREADABLE and model.kernel != "bytecode":

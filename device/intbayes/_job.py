@@ -61,10 +61,11 @@ def attach(job: "Any", table: array, work: "Any" = None, first: int = 0, end: in
     if job.model.kernel != "bytecode":
         from uctypes import addressof
 
-        pack_into("<3Q", words, 0, addressof(job.box), addressof(table), addressof(work))
         if job.model.kernel == "xtensa":
             for i in _FIRST, _END, _SCORES:
-                words[i] = words[4 if i == _SCORES else 2] + 4 * (words[i] - _HEADER)
+                words[i] = addressof(work if i == _SCORES else table) + 4 * (words[i] - _HEADER)
+        # Last: until now a handler's call finds the old table, which turns every input away.
+        pack_into("<3Q", words, 0, addressof(job.box), addressof(table), addressof(work))
 
 
 def new_job(model: "Any", x: "Any", kind: int, margin: int) -> "Any":

@@ -9,7 +9,19 @@ _ONE = const(1 << 14)
 
 
 def bit_length(value: int) -> int:
-    return len(bin(value)) - 2 if value else 0
+    length = 0
+    for step in 256, 64, 16, 4, 1:  # `bin` would divide once for every bit
+        while higher := value >> step:
+            value = higher
+            length += step
+    return length + value
+
+
+def shifted(value: int, shift: int) -> int:
+    """Return value * 2**shift, rounded toward zero as readings are."""
+    if shift >= 0:
+        return value << shift
+    return value >> -shift if value >= 0 else -(-value >> -shift)
 
 
 def log2(value: int) -> int:

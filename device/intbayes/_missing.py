@@ -6,11 +6,11 @@ if False:
     from typing import Any
 
 
-def table_without(model: "Any", lanes: tuple) -> "array":
+def table_without(model: "Any", lanes: tuple, whole: "Any" = None) -> "array":
     """Return a copy of the table in which these lanes add nothing, not even to the constants."""
     if model._projection:
         raise ValueError("a model of kind '%s' cannot skip a missing reading" % model.kind)
-    table = model._table[:]
+    table = (whole or model._table)[:]
     rows = row_starts(table)
     coarseness = model._coarseness
     logs = [

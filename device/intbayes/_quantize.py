@@ -5,7 +5,7 @@
 from array import array
 
 from . import const
-from ._logs import bit_length, log2, log2_spread, row_starts, set_constants
+from ._logs import bit_length, log2, log2_spread, row_starts, set_constants, shifted
 
 if False:
     from typing import Any
@@ -20,15 +20,18 @@ HEADROOM = const(8)  # a lane reaches 2**8 deviations past the mean of every ter
 NULL_TERM = (FIRST_LANE << 5 | 31, 0)  # adds nothing: a row cannot be empty
 
 
-def usable(counts: list, means: list, variances: list, scale: int) -> "tuple[list, list]":
+def usable(
+    counts: list, means: list, variances: list, scale: int, bits: int = 46
+) -> "tuple[list, list]":
     """Return a column's means and variances with gaps filled and a floor under the variances.
 
     The floor is 1/1024 of the median variance, so it follows the column's unit and ignores one
     wild class. It is lowered where it would blur narrow classes that lie clearly apart.
+    Differences beyond a mean's first `bits` are only rounding: by default float64's, and some.
     """
     seen = [row for row in range(len(counts)) if counts[row]]
-    noise = max([abs(means[row]) for row in seen] + [0]) >> 46  # float64's rounding, and some
-    spreads = sorted(variances[row] for row in seen if variances[row] > (means[row] >> 46) ** 2)
+    noise = max([abs(means[row]) for row in seen] + [0]) >> bits
+    spreads = sorted(variances[row] for row in seen if variances[row] > (means[row] >> bits) ** 2)
     typical = spreads[len(spreads) - 1 >> 1] if spreads else 0
     floor = typical >> 10
     narrow = sorted(
@@ -39,10 +42,10 @@ def usable(counts: list, means: list, variances: list, scale: int) -> "tuple[lis
     for at in range(1, len(narrow)):
         gap = narrow[at][0] - narrow[at - 1][0]
         quarter = gap * gap >> 4  # a quarter of the gap, squared
-        if gap > abs(narrow[at][0]) >> 46 and quarter > narrow[at][1] + narrow[at - 1][1]:
+        if gap > abs(narrow[at][0]) >> bits and quarter > narrow[at][1] + narrow[at - 1][1]:
             floor = min(floor or quarter, quarter)
     # A column that never moves may wander by a thousandth.
-    floor = floor or ((noise << 36 or 1 << scale >> 10) ** 2) or 1
+    floor = floor or ((noise << bits - 10 or 1 << scale >> 10) ** 2) or 1
     typical = max(typical, floor)
     low, high = (
         (min(means[row] for row in seen), max(means[row] for row in seen)) if seen else (0, 0)
@@ -68,13 +71,6 @@ def deviation(variance: int, scale: int) -> "tuple[int, int]":
     for _ in range(5):  # Newton, from above
         root = root + square // root >> 1
     return half + 19 - scale, min((1 << 34) // root + 1 >> 1, 0x3FFF)
-
-
-def shifted(value: int, shift: int) -> int:
-    """Return value * 2**shift, rounded toward zero as readings are."""
-    if shift >= 0:
-        return value << shift
-    return value >> -shift if value >= 0 else -(-value >> -shift)
 
 
 class TooManyLanes(ValueError):

@@ -16,9 +16,17 @@ def as_json(value: "Any") -> bytes:
     return json.dumps(value, separators=(",", ":"), **options).encode()
 
 
-def write(file: "Any", model: "Any", extras: "Any" = ()) -> None:
-    """Write a model's attributes, then `extras`: a (tag, size, chunks) for each other section."""
-    layout = _module("_file", False)
+def _header(model: "Any") -> bytes:
+    file = _module("_file", False)
+    kind = file.KINDS.index(model.kind)
+    return pack(file.HEADER, file.MAGIC, file.VERSION, kind, model._coarseness, model.threshold)
+
+
+def write(file: "Any", model: "Any", extras: "Any" = ()) -> bytes:
+    """Write a model's attributes, then `extras`: a (tag, size, chunks) for each other section.
+
+    Return the file's digest.
+    """
     hashed = sha256()
 
     def put(data: "Any") -> None:
@@ -30,8 +38,7 @@ def write(file: "Any", model: "Any", extras: "Any" = ()) -> None:
         for chunk in chunks:
             put(chunk)
 
-    kind = layout.KINDS.index(model.kind)
-    put(pack(layout.HEADER, layout.MAGIC, layout.VERSION, kind, model._coarseness, model.threshold))
+    put(_header(model))
     for tag, text in (
         (b"LABL", as_json(model.labels)),
         (b"FEAT", model._features),
@@ -46,4 +53,6 @@ def write(file: "Any", model: "Any", extras: "Any" = ()) -> None:
         section(b"PROJ", 4 * len(model._projection), (model._projection,))
     for extra in extras:
         section(*extra)
-    file.write(hashed.digest()[:8])
+    digest = hashed.digest()[:8]
+    file.write(digest)
+    return digest

@@ -1,0 +1,139 @@
+# Learns the rows of a CSV file, a line at a time.
+from ._learn import statistics
+
+if False:
+    from typing import Any, Callable, Iterator
+
+_MISSING = ("", "?", "-", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none")
+
+
+def learn_csv(model: "Any", path: "Any", progress: "Any" = None, half_life: "Any" = None) -> int:
+    undo = _checkpoint(model)
+    try:
+        with open(path, "rb") as file:
+            return _learn_lines(model, _lines(file, model, progress), path, half_life)
+    except BaseException:  # all or nothing, so that the corrected file can be learned again
+        undo()
+        raise
+
+
+def _checkpoint(model: "Any") -> "Callable[[], None]":
+    """Return a function that makes the model forget all that it learns from now on."""
+    learned, table, stale = statistics(model), model._table, model._stale
+    records, changed, length = learned.records[:], learned.changed, table[0]
+
+    def undo() -> None:
+        del model.labels[len(records) :]
+        learned.records, learned.changed = records, changed
+        if model._table is table:
+            table[0], model._stale = length, stale
+        else:
+            model._table[0], model._stale = -1, undo
+
+    return undo
+
+
+def _lines(file: "Any", model: "Any", progress: "Any") -> "Iterator[bytes | None]":
+    """Yield each line, or None for one that is too long to be a row."""
+    longest = 1024 + 64 * model._width + len(model._features)
+    size = file.seek(0, 2)
+    file.seek(0)
+    if file.read(3) != b"\xef\xbb\xbf":  # a byte order mark
+        file.seek(0)
+    shown = 0
+    while line := file.readline(128):  # MicroPython allocates all that is asked for
+        while line[-1] != 10 and len(line) < longest and (more := file.readline(128)):
+            line += more
+        yield line if len(line) < longest else None
+        if progress and (percent := 100 * file.tell() // size) > shown:
+            progress(percent)
+            shown = percent
+
+
+def _learn_lines(model: "Any", lines: "Iterator", path: "Any", half_life: "Any") -> int:
+    rows = 0
+    first: "Any" = None
+    for number, line in enumerate(lines, 1):
+        try:
+            if line is None:
+                raise ValueError("it is too long")
+            text = line.decode()
+            if not text.strip(",; \t\r\n"):
+                continue
+            if not first:
+                mark = max(",;\t", key=lambda mark: len(_split(text, mark)))  # noqa: B023
+                first = _split(text, mark)
+                columns, label, header = _layout(first, model.features, mark)
+            cells = _split(text, mark)
+            if header and cells == first:  # a logger may write it again at every start
+                continue
+            if len(cells) != len(first):
+                raise ValueError("it has %d cells, not %d" % (len(cells), len(first)))
+            x = [_number(cells[at], mark) for at in columns]
+            model.learn(x, _label(cells[label], model.labels), half_life)
+            rows += 1
+        except ValueError as error:
+            cause = "it is not UTF-8" if isinstance(error, UnicodeError) else error
+            raise ValueError("%s, line %d: %s" % (path, number, cause))  # noqa: B904
+    return rows
+
+
+def _split(text: str, mark: str) -> list:
+    if '"' not in text:
+        return [cell.strip() for cell in text.split(mark)]
+    cells: list = []
+    for piece in text.split(mark):
+        if cells and cells[-1].lstrip()[:1] == '"' and cells[-1].count('"') % 2:
+            cells[-1] += mark + piece
+        else:
+            cells.append(piece)
+    cells = [cell.strip() for cell in cells]
+    return [
+        cell[1:-1].replace('""', '"') if cell[:1] == cell[-1:] == '"' else cell for cell in cells
+    ]
+
+
+def _layout(cells: list, features: list, mark: str) -> "tuple[Any, int, bool]":
+    """Return the readings' columns and the label's, and whether these cells are a header."""
+    others = [at for at, name in enumerate(cells) if name not in features]
+    if others and all(cells.count(name) == 1 for name in features):
+        labels = [at for at in others if cells[at].lower() == "label"] or others
+        return [cells.index(name) for name in features], labels[-1], True
+    width = len(features)
+    if len(cells) != width + 1:
+        raise ValueError("it needs %d readings and a label, or the features' names" % width)
+    for at, name in enumerate(cells[:width]):
+        if name in features and name != features[at] and not _is_number(name, mark):
+            raise ValueError("column '%s' is out of place, and some feature has no column" % name)
+    names = [cell for cell in cells[:width] if cell]
+    return range(width), width, bool(names) and not any(_is_number(name, mark) for name in names)
+
+
+def _is_number(text: str, mark: str) -> bool:
+    try:
+        _number(text, mark)
+    except ValueError:
+        return False
+    return True
+
+
+def _number(text: str, mark: str) -> "Any":
+    if text.lower() in _MISSING:
+        return None
+    if mark == ";":  # which goes with decimal commas
+        text = text.replace(",", ".")
+    whole = text.rstrip("0")[:-1] if text.rstrip("0")[-1:] == "." else text
+    try:  # a float would round a long whole number
+        return int(whole) if whole.lstrip("+-").isdigit() else float(text)
+    except ValueError:
+        raise ValueError("'%s' is not a number" % text)  # noqa: B904
+
+
+def _label(text: str, labels: list) -> "Any":
+    if not text:
+        raise ValueError("it has no label")
+    for label in labels:
+        if str(label) == text:
+            return label
+    digits = text[text[0] == "-" :]
+    return int(text) if digits.isdigit() and str(int(text)) == text else text

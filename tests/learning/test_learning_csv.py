@@ -1,0 +1,90 @@
+"""Learning from a CSV file on the board."""
+
+import pytest
+
+import intbayes
+from samples import fit_classes, model_of, table
+
+
+def learn_file(data):
+    from intbayes._cells import moments
+
+    with open("rows.csv", "wb") as file:
+        file.write(data)
+    model = intbayes.new(["x", "y"], KERNEL)
+    error = raised(model.learn_csv, "rows.csv")
+    means = [
+        [mean / 2**scale if count else None for count, mean, _, scale in cells]
+        for cells in [
+            [moments(record[1], record[2], at) for at in (0, 1)]
+            for record in model._statistics.records
+        ]
+    ]
+    return error and error[1], model.labels, means
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"1.5,2,a\n3,,b\n",
+        b"x,y,label\n1.5,2,a\n3,nan,b",
+        b"\xef\xbb\xbfx,y,label\r\n\r\n1.5, 2 ,a\r\n,,\r\n3,None,b\r\n",
+        b"first,second,kind\n15e-1,+2.00,a\n3.,?,b\n",
+        b"label,y,time,x\na,2,12:00,1.5\nb,,12:01,3\n",
+        b"x,y,label\n1.5,2,a\nx,y,label\n3,,b\n",
+        b"x;y;label\n1,5;2;a\n3;;b\n",
+        b"1.5\t2\ta\n3\t\tb\n",
+        b'"x","y","note","label"\n"1.5",2,"one, ""two""","a"\n3,"",,"b"\n',
+    ],
+)
+def test_what_loggers_and_spreadsheets_write(runtime, data):
+    assert runtime(learn_file, data) == (None, ["a", "b"], [[1.5, 2], [3, None]])
+
+
+def test_whole_numbers_stay_whole(runtime):
+    data = '1000000000001,0,7\n-1000000000001.0,0,-7\n0,0,07\n,,"é, ü"'.encode()
+    _, labels, means = runtime(learn_file, data)
+    assert labels == [7, -7, "07", "é, ü"]
+    assert [row[0] for row in means] == [10**12 + 1, -(10**12) - 1, 0, None]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"1,2,a\n\n1,two,a\n", "line 3: 'two' is not a number"),
+        (b"1,two,a\n1,2,a\n", "line 1: 'two' is not a number"),
+        (b"1,2,a\n1,2\n", "line 2: it has 2 cells, not 3"),
+        (b"1,2,a\n1,2,\n", "line 2: it has no label"),
+        (b"1,2,a\n1,inf,b\n", "line 2: reading 1 is infinite"),
+        (b"1,2,a\n1,2,\xff\n", "line 2: it is not UTF-8"),
+        (b"1,2,3,a\n", "line 1: it needs 2 readings and a label"),
+        (b"y,z,label\n1,2,a\n", "line 1: column 'y' is out of place"),
+        (b"1,2,a\r" * 1000, "line 1: it is too long"),
+    ],
+)
+def test_a_bad_line_is_named_and_nothing_is_learned(runtime, data, cause):
+    error, labels, means = runtime(learn_file, data)
+    assert error.startswith("rows.csv, " + cause) and labels == means == []
+
+
+@pytest.mark.parametrize("predicting", [False, True])
+def test_a_bad_file_leaves_a_trained_model_as_it_was(tmp_path, predicting):
+    trained = fit_classes({1.5: [[0], [2]], 2.5: [[10], [12]]})
+    (tmp_path / "rows.csv").write_text("50,1.5\n20,new\nbad,1.5\n")
+    model = intbayes.loads(trained.data)
+    with pytest.raises(ValueError, match="line 3"):
+        model.learn_csv(tmp_path / "rows.csv", lambda _: predicting and model.predict([1]))
+    assert model.labels == [1.5, 2.5]
+    assert model.predict_proba([5.9]) == trained.predict_proba([[5.9]])[0].tolist()
+
+
+def test_iris_trains_with_progress(runtime, tmp_path):
+    def train(X):
+        model, seen = intbayes.new(["a", "b", "c", "d"], KERNEL), []
+        return model.learn_csv("iris.csv", seen.append), seen, [model.predict(x) for x in X]
+
+    X, y = table("iris")
+    lines = [",".join(map(str, [*x, label])) for x, label in zip(X, y, strict=True)]
+    (tmp_path / "iris.csv").write_text("\n".join(lines))
+    rows, seen, labels = runtime(train, X.tolist())
+    assert (rows, seen, labels) == (150, list(range(1, 101)), model_of("iris").predict(X))
