@@ -1,0 +1,4 @@
+    .section .start, "ax"
+    .global _start
+_start:
+    j       predict

@@ -1,0 +1,96 @@
+"""The tables that speed is measured on, and models fitted to them."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from sklearn import datasets
+
+from intbayes_host.arrays import Floats, Ints, default_names, encode_labels
+from intbayes_host.fitting.dataset import dataset
+from intbayes_host.fitting.gaussians import Gaussians
+from intbayes_host.fitting.recipe import Recipe
+from intbayes_host.model import Model
+from intbayes_host.training import build
+
+ROWS = 100  # at most, of the 30% held out
+SIZES = {
+    "iris": (4, 3),
+    "wdbc": (30, 2),
+    "digits": (64, 10),
+    "gas_sensor": (128, 6),
+    "letter": (16, 26),
+}
+_BUNDLED = {
+    "iris": datasets.load_iris,
+    "wdbc": datasets.load_breast_cancer,
+    "digits": datasets.load_digits,
+}
+
+
+@dataclass(frozen=True)
+class Fitted:
+    model: Model
+    gaussians: Gaussians
+    rows: Floats
+
+    def float_answers(self) -> Ints:
+        return self.gaussians.predict(self.rows, np.arange(len(self.rows)))
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    X: Floats  # to train on
+    y: Ints
+    rows: Floats  # held out, shuffled, and rounded to float32
+
+    @property
+    def features(self) -> int:
+        return self.X.shape[1]
+
+    @property
+    def classes(self) -> int:
+        return int(self.y.max()) + 1
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.features} x {self.classes}"
+
+    def fit(self, kind: str = "nb") -> Fitted:
+        data = dataset(self.X, self.y, list(range(self.classes)), default_names(self.features))
+        return Fitted(*build(data, Recipe(kind)), self.rows)
+
+    def in_bytes(self) -> "Task":
+        """Return the same task as an 8-bit sensor would read it."""
+        low, span = self.X.min(axis=0), np.ptp(self.X, axis=0).clip(1e-30)
+        X, rows = (np.rint((part - low) * 255 / span).clip(0, 255) for part in (self.X, self.rows))
+        return replace(self, X=X, rows=rows)
+
+
+def _task(name: str, X: Floats, y: Ints) -> Task:
+    order = np.random.default_rng(0).permutation(len(y))
+    rest, held = np.split(order, [len(y) * 7 // 10])
+    return Task(name, X[rest], y[rest], X[held[:ROWS]].astype(np.float32).astype(float))
+
+
+def _from_file(path: Path) -> Task:
+    cells = np.loadtxt(path, dtype=str, delimiter=",", skiprows=1)
+    return _task(path.stem, cells[:, :-1].astype(float), encode_labels(cells[:, -1])[1])
+
+
+def _stand_in(name: str) -> Task:
+    if name in _BUNDLED:
+        return _task(name, *_BUNDLED[name](return_X_y=True))
+    features, classes = SIZES[name]
+    X, y = datasets.make_classification(
+        100 * classes, features, n_informative=12, n_classes=classes, class_sep=2, random_state=0
+    )
+    return _task("generated", X, y)
+
+
+def load_tasks(folder: Path | None) -> tuple[list[Task], list[Task]]:
+    """Return a task of each size, and those on which to compare the kinds of model."""
+    found = {path.stem: _from_file(path) for path in sorted(folder.glob("*.csv"))} if folder else {}
+    sized = [found.get(name) or _stand_in(name) for name in SIZES]
+    return sized, list(found.values()) or sized
