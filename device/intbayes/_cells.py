@@ -41,3 +41,8 @@ def moments(cells: array, offsets: "Any", feature: int) -> "tuple[int, int, int,
     variance = (max(count * squares - total * total, 0) << 2 * _FRACTION) // (count * count)
     scale = 128 + _FRACTION - (cells[_FIRST_LANE + feature] >> 16)
     return count, (total << _FRACTION) // count + zero, variance, scale
+
+
+def readings(cells: array) -> int:
+    """Return the sum of the cells' counts."""
+    return sum(cells[at] for at in range(cells[2], len(cells), 6))

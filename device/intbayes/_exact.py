@@ -44,6 +44,8 @@ def answer(job: "Any", x: "Any", float_array: int) -> int:
     model = job.model
     while not spare or spare.whole is not model._table:
         spare = new_spare(job)
+    if job.table is not spare.whole:  # a handler has learned since the call began
+        _module("_inputs").follow(job, spare.whole)
     try:
         missing = convert(spare, x, float_array)
         if missing != spare.missing:

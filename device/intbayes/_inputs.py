@@ -61,6 +61,13 @@ def bind(model: "Any") -> "Callable[[Any], Callable[[], int]]":
     return bind
 
 
+def follow(job: "Any", table: array) -> None:
+    """Move a job to the table that learning has made."""
+    old = job.table, job.work  # kept alive for as long as the job has their addresses
+    old[1][0] = -1  # tells `predict_proba`
+    attach(job, table)
+
+
 def rescue(job: "Any", x: "Any") -> int:
     """Answer for a kernel that could not: put the job right and retry, or convert exactly."""
     model = job.model
@@ -68,11 +75,8 @@ def rescue(job: "Any", x: "Any") -> int:
     if model._stale:
         _module("_borrow").borrow("_rebuild").rebuild(model)
     retry = job.table is not model._table
-    if retry:  # the model has learned
-        old = job.table, job.work  # kept alive for as long as the job has their addresses
-        job.work[0] = -1  # tells `predict_proba`
-        attach(job, model._table)
-        del old
+    if retry:
+        follow(job, model._table)
     known = getattr(job, "known", None)  # looking up a typecode allocates
     if not known or known[0] is not x:
         known = job.known = x, kind_of(x)

@@ -26,10 +26,13 @@ class Statistics:
         self.precisions = bytes((46,)) * model._width  # see `usable` in _quantize.py
         self.threshold: "int | None" = 0  # the model's, for as long as it is ours to set
         self.changed = False
-        self._idle: "Any" = None
+        self.idle: "Any" = None  # see `_tools`
+        viper = borrow("_viper")
+        load = viper.plain if model.kernel == "bytecode" else viper.fastest
+        self._add = load("_learn_kernel")["add"]
 
     def learn(self, x: "Any", label: "Any", half_life: "int | None" = None) -> None:
-        mine, self._idle = self._idle, None  # a call that interrupts this one makes its own
+        mine, self.idle = self.idle, None  # a call that interrupts this one makes its own
         job, cells, work, box, run, add, model = mine = mine or self._tools()
         limit = _MOST if half_life is None else _limit(half_life)
         records = self.records
@@ -49,17 +52,21 @@ class Statistics:
         if add(cells, work, limit):
             offsets = borrow("_refit").add_the_rest(cells, work, x, offsets, limit)
         new = rows + 1, cells[:], offsets
-        self._idle = mine
-        if records is not self.records or (old and records[index] is not old):
-            return self.learn(x, label, half_life)  # a handler has learned in the meantime
+        self.idle = mine
+        # A scheduled callback can run at any branch, so there is none from a test to its stores.
         if old:
-            self.records[index] = new
-        else:  # with no branch, so that no scheduled callback can come between the steps
-            records = self.records + [new]
-            model.labels.append(label)  # the last that can run out of memory
+            records = self.records
+            current = records[index] is old
+            records[index] = (records[index], new)[current]
+        else:
+            current = self.records is records
+            records = (self.records, records + [new])[current]
+            model.labels.extend([label] * current)  # the last step that can run out of memory
             self.records = records
         model._stale, self.changed = new, True
         model._table[0] = -1  # every kernel now hands its readings to _inputs.py
+        if not current:  # a callback has learned in the meantime
+            self.learn(x, label, half_life)
 
     def weights(self, records: list) -> list:
         """Return each label's prior, on any scale. If they are fixed, a new one is average."""
@@ -77,13 +84,11 @@ class Statistics:
         converter._width, converter._table = model._width, _cells.blank(model._width)
         job = kernel_job(converter, None, _LIST)
         job.whole, job.pieces = job.table, array("H", bytes(8))
-        viper = borrow("_viper")
         if model.kernel == "bytecode":
-            run, kernel = self._declined, viper.plain("_learn_kernel")
+            job.run = self._declined
         else:
-            run, kernel = job.run, viper.fastest("_learn_kernel")
             job.box[1] = self._declined
-        return job, job.table, job.work, job.box, run, kernel["add"], model
+        return job, job.table, job.work, job.box, job.run, self._add, model
 
     def _declined(self) -> int:
         return 1  # in place of the only row's label, which is 0

@@ -6,11 +6,11 @@ if False:
 
 _HOMES = {
     "bind": "_inputs",
-    "classify": "_answers",
-    "distance": "_answers",
+    "classify": "_distance",
+    "distance": "_distance",
     "learn": "_learn",
     "predict_proba": "_answers",
-    "scores": "_answers",
+    "scores": "_distance",
     "stream": "_window",
 }
 _SELDOM = {"learn_csv": "_csv", "save": "_save"}  # plain functions, loaded for each call

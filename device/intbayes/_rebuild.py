@@ -1,10 +1,10 @@
 # Makes a model's table from its statistics, with the code that the host trains with.
 from . import const
 from ._borrow import borrow
-from ._cells import moments
+from ._cells import moments, readings
 
 if False:
-    from typing import Any, Iterator
+    from typing import Any
 
 _CLAMPED = const(60_000_000)  # in thousandths: a reading at a clamp has a z squared above this
 
@@ -14,15 +14,18 @@ def rebuild(model: "Any") -> None:
     records = statistics and statistics.records[:]
     if not records:
         raise ValueError("this model has learned nothing yet; call learn first")
+    statistics.idle = None  # to make room
     quantizer = borrow("_quantize")
     weights = statistics.weights(records)
     # The likeliest rows go first, as a good score early lets the kernel drop the others sooner.
     order = [at for _, at in sorted((-weight, at) for at, weight in enumerate(weights) if weight)]
-    counts: list = []
-    columns = _columns(quantizer, records, statistics.precisions, order, counts)
+    columns = (
+        _column(quantizer.usable, records, feature, precision, order)
+        for feature, precision in enumerate(statistics.precisions)
+    )
     table, offsets, coarseness = quantizer.quantize(columns, order, [weights[at] for at in order])
     if statistics.threshold == model.threshold:
-        typical = sum(counts) // (model._width * len(records))
+        typical = sum(readings(record[1]) for record in records) // (model._width * len(records))
         statistics.threshold = model.threshold = _threshold(quantizer, model._width, typical)
     length = -1 if offsets else model._width  # see _file.py
     # No branch among the stores, so no scheduled callback can see them half done.
@@ -32,19 +35,16 @@ def rebuild(model: "Any") -> None:
         table[0], model._stale = length, None
 
 
-def _columns(
-    quantizer: "Any", records: list, precisions: bytes, order: list, totals: list
-) -> "Iterator[tuple]":
-    """Yield each feature's column, and add its number of readings to `totals`."""
-    for feature, precision in enumerate(precisions):
-        cells = [moments(record[1], record[2], feature) for record in records]
-        scale = max([10] + [cell[3] for cell in cells if cell[1] or cell[2]])
-        counts = [cell[0] for cell in cells]
-        means = [cell[1] and cell[1] << scale - cell[3] for cell in cells]
-        variances = [cell[2] and cell[2] << 2 * (scale - cell[3]) for cell in cells]
-        means, variances = quantizer.usable(counts, means, variances, scale, precision)
-        totals.append(sum(counts))
-        yield [means[at] for at in order], [variances[at] for at in order], scale
+def _column(usable: "Any", records: list, feature: int, precision: int, order: list) -> tuple:
+    """Return a feature's means and variances for the labels in `order`, and their one scale."""
+    cells = [moments(record[1], record[2], feature) for record in records]
+    scale = max([10] + [cell[3] for cell in cells if cell[1] or cell[2]])
+    counts = [cell[0] for cell in cells]
+    means = [cell[1] and cell[1] << scale - cell[3] for cell in cells]
+    variances = [cell[2] and cell[2] << 2 * (scale - cell[3]) for cell in cells]
+    cells.clear()  # this is when learning needs the most RAM
+    means, variances = usable(counts, means, variances, scale, precision)
+    return [means[at] for at in order], [variances[at] for at in order], scale
 
 
 def _threshold(quantizer: "Any", width: int, count: int) -> int:

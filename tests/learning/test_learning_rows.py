@@ -225,18 +225,45 @@ def test_running_out_of_memory_changes_nothing(micro):
     assert micro(starve) == (True, "a")
 
 
-def test_a_handler_may_learn_during_another_call():
-    model = taught({"a": [[1], [2]]})
-    pending = ["a", "b"]
+def test_scheduled_callbacks_may_learn_and_answer_at_any_point(micro):
+    def interleave(seed):
+        import random
 
-    class Interrupting:
-        def item(self):
-            if pending:
-                model.learn([3], pending.pop())
-            return 2
+        import micropython
 
-    model.learn([Interrupting()], "a")
-    assert [record[0] for record in model._statistics.records] == [4, 1]
+        random.seed(seed)
+        model = intbayes.new(["x", "y"], KERNEL)
+        for value in 0, 1:
+            model.learn([value, value], 0)
+        answers, wait = [], [0]
+
+        def act():
+            label = random.getrandbits(3)
+            y = None if label == 3 else random.getrandbits(1) + (10**12 if label == 5 else 0)
+            model.learn([100 * label + random.getrandbits(1), y], label)
+            answers.append((model.classify([1, None]), model.predict_proba([1, 1])[0]))
+
+        def callback(_):
+            if wait:
+                wait[0] -= 1
+                if wait[0] < 0:
+                    wait[0] = random.getrandbits(random.choice((4, 8, 12)))
+                    act()
+                micropython.schedule(callback, 0)
+
+        act()
+        model.save("m.ib")  # so that no callback interrupts an import
+        micropython.schedule(callback, 0)
+        for _ in range(60):
+            act()
+        model.save("m.ib")
+        wait.clear()
+        intbayes.load("m.ib").learn([0, 0], 0)
+        return answers, sorted(model.labels), sum(record[0] for record in model._statistics.records)
+
+    answers, labels, rows = micro(interleave, 42)
+    assert set(answers) == {(0, 32768)} and labels == list(range(8))
+    assert rows == len(answers) + 2 > 100
 
 
 @pytest.mark.parametrize(("width", "rows"), [(1, 10), (3, 10), (3, 300), (30, 30)])
