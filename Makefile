@@ -7,7 +7,7 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/intbayes demo $(if $(PORT),--port "$(PORT)")
 
-test: .venv/installed-dev
+test: .venv/installed-dev .venv/compilers
 	$(BIN)/pytest -n auto
 
 lint: .venv/installed-dev
@@ -15,7 +15,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/installed-bench
+bench: .venv/installed-bench .venv/compilers
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # After any change to device/intbayes.
@@ -26,6 +26,11 @@ manifest: .venv/installed
 asm: .venv/installed
 	$(BIN)/python device/asm/generate.py
 	$(BIN)/python device/manifest.py
+
+# Each supported release of mpy-cross, for the emulated cores.
+.venv/compilers: benchmarks/emulation/compiler.py | .venv/installed-dev
+	$(BIN)/python -m benchmarks.emulation
+	touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,3 +1,4 @@
+# mypy: disable-error-code="attr-defined"
 # Times a model's stream against the same features in float MicroPython. It runs on the board:
 #
 #     intbayes deploy model.ib && mpremote run benchmarks/stream_speed.py
@@ -11,11 +12,14 @@ from math import log
 
 import intbayes
 
+if False:
+    from typing import Any
+
 UNIX = sys.platform in ("linux", "darwin")
 REPEATS = 300 if UNIX else 2
 
 
-def cost(function, *args):
+def cost(function: "Any", *args: "Any") -> float:
     """Return the least cost of a call, over five tries."""
     clock = time.ticks_us if UNIX else time.ticks_cpu
     best = 1 << 30
@@ -28,7 +32,7 @@ def cost(function, *args):
     return best * (1000 if UNIX else 1) / REPEATS
 
 
-def float_features(values):
+def float_features(values: list) -> tuple:
     """One axis, with builtins wherever they beat a loop."""
     length = len(values)
     mean = sum(values) / length
@@ -54,12 +58,12 @@ def float_features(values):
     return mean, crossings, deviation, span - deviation, log(movement / length + 1e-6) - deviation
 
 
-def float_stream(axes, length, hop):
+def float_stream(axes: int, length: int, hop: int) -> "Any":
     """Return a `push` that gives features. Unlike the real one, it checks and predicts nothing."""
-    columns = [[] for _ in range(axes)]
+    columns: list = [[] for _ in range(axes)]
     due = length
 
-    def push(sample):
+    def push(sample: list) -> "Any":
         nonlocal due
         axis = 0
         for column in columns:
@@ -75,22 +79,22 @@ def float_stream(axes, length, hop):
     return push
 
 
-def push_all(push, samples):
+def push_all(push: "Any", samples: list) -> None:
     for sample in samples:
         push(sample)
 
 
-def describe_all(stream):
+def describe_all(stream: "Any") -> None:
     for axis in range(stream.axes):
         stream._kernel["describe"](stream._state, axis, stream.features)
 
 
-def heap():
+def heap() -> int:
     gc.collect()
     return gc.mem_alloc()
 
 
-def main(path):
+def main(path: str) -> None:
     model = intbayes.load(path)
     before = heap()
     stream = model.stream()

@@ -28,6 +28,8 @@ def _module(name: str, keep: bool = True) -> "Any":
     """Return a module of this package. Unless kept, it leaves RAM with its last user."""
     module = globals().get(name)
     if not module:
+        if sys.platform == "esp8266":  # frees the modules not kept, and keeps this one together
+            __import__("gc").collect()
         module = __import__("intbayes." + name, None, None, ("",))
         if not keep and sys.implementation.name == "micropython":
             del sys.modules["intbayes." + name], globals()[name]
@@ -92,16 +94,21 @@ def _predictor(box: "Any", words: array, run: "Callable[[], int]", answers: "Any
     return predict
 
 
+def _started(model: Model, kernel: "str | None") -> Model:
+    # A step of its own, so that the code that read the file can leave RAM first.
+    return _module("_choose", False).start(model, kernel)
+
+
 def load(path: "Any", kernel: "str | None" = None) -> Model:
     """Load a model file. `kernel` insists on "xtensa", "viper" or "bytecode"."""
-    return _module("_file", False).load(path, kernel)
+    return _started(_module("_file", False).load(path), kernel)
 
 
 def loads(data: bytes, kernel: "str | None" = None) -> Model:
     """Load a model from the bytes of its file."""
-    return _module("_file", False).loads(data, kernel)
+    return _started(_module("_file", False).loads(data), kernel)
 
 
 def new(features: list, kernel: "str | None" = None) -> Model:
     """Return a model with these features' names, which has yet to learn."""
-    return _module("_new", False).new(features, kernel)
+    return _started(_module("_new", False).new(features), kernel)

@@ -1,5 +1,4 @@
 # Loads the modules that learning and saving need only now and then.
-import gc
 import sys
 
 from . import _module
@@ -10,7 +9,4 @@ if False:
 
 def borrow(name: str) -> "Any":
     """Return a module of this package. An ESP8266 has no room to keep it."""
-    if sys.platform != "esp8266":
-        return _module(name)
-    gc.collect()  # or it would be scattered through the heap
-    return _module(name, False)
+    return _module(name, sys.platform != "esp8266")

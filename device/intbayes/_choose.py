@@ -14,6 +14,16 @@ _JOB_SIZE = const(68)
 XTENSA_CONSTANTS = 0x7F7FFFFE, 0xFF000000, 0x20000000  # RETAG, INFINITY and BIAS in kernel.S
 
 
+def start(model: "Any", kernel: "str | None") -> "Any":
+    """Give a model that has its table a kernel and `predict`, and return it."""
+    model.kernel, model.kernel_reason, model._blank_job = choose(kernel)
+    if model._projection:
+        model.predict = _module("_project").predict(model)
+    else:
+        model.predict = _module("_job", False).reader(model, model.labels)[0]
+    return model
+
+
 def choose(wanted: "str | None") -> "tuple[str, str, bytes]":
     """Return a kernel's name, the reason for it, and a job filled with its constants."""
     if wanted not in (None, "xtensa", "viper", "bytecode"):
@@ -42,8 +52,8 @@ def _install(name: str) -> "bytes | str":
         return "this firmware lays out its objects differently"
     try:
         setattr(_Job, name, _module("_kernel_" + name, False).run)
-    except MemoryError:
-        return "no room for its machine code"
+    except MemoryError as error:
+        return "no room for its machine code (%s)" % error
     except (ImportError, SyntaxError, ValueError) as error:
         return "this firmware cannot load it (%s)" % error
     constants = _viper_constants() if name == "viper" else _xtensa_constants()

@@ -24,24 +24,24 @@ def require(condition: "Any", cause: str = "its parts do not fit together") -> N
         raise ValueError("cannot load the model: " + cause)
 
 
-def load(path: "Any", kernel: "str | None") -> Model:
+def load(path: "Any") -> Model:
     path = str(path)
     try:
         with open(path, "rb") as file:
-            return read(file, path, kernel)
+            return read(file, path)
     except (OSError, ValueError):
         survivor = _module("_save", False).survivor(path)  # of a power cut during `save`
         if survivor == path:
             raise
     with open(survivor, "rb") as file:
-        return read(file, path, kernel)
+        return read(file, path)
 
 
-def loads(data: bytes, kernel: "str | None") -> Model:
+def loads(data: bytes) -> Model:
     from io import BytesIO
 
     data = data if isinstance(data, bytes) else bytes(memoryview(data))
-    return read(BytesIO(data), data, kernel)
+    return read(BytesIO(data), data)
 
 
 def verify(file: "Any") -> "tuple[int, bytes]":
@@ -76,7 +76,7 @@ def sections(file: "Any") -> "tuple[tuple, dict, bytes]":
     return header, found, digest
 
 
-def read(file: "Any", source: "Any", kernel: "str | None") -> Model:
+def read(file: "Any", source: "Any") -> Model:
     header, found, digest = sections(file)
 
     def seek(tag: bytes) -> int:
@@ -112,17 +112,7 @@ def read(file: "Any", source: "Any", kernel: "str | None") -> Model:
         model._window = file.read(seek(b"WNDW"))  # _window.py checks it
     # Sections for other features stay where they are: the digest finds the same file again.
     model._origin = source, digest
-    start(model, kernel)
     return model
-
-
-def start(model: "Any", kernel: "str | None") -> None:
-    """Give a model that has its table a kernel and `predict`."""
-    model.kernel, model.kernel_reason, model._blank_job = _module("_choose", False).choose(kernel)
-    if model._projection:
-        model.predict = _module("_project").predict(model)
-    else:
-        model.predict = _module("_job", False).reader(model, model.labels)[0]
 
 
 def _list_of(text: bytes, types: "Any") -> list:

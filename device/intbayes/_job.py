@@ -33,14 +33,20 @@ def kernel_job(model: "Any", x: "Any" = None, kind: int = 0, margin: int = 0) ->
     job.run = getattr(job, model.kernel)
     job.box = [x]
     if model.kernel != "bytecode":
-        from uctypes import bytearray_at
+        from uctypes import addressof, bytearray_at
 
         job.box = array("O", (x, job.rescue))
         # A bound method is three pointers, the last being its `self`. Python has no other way to
         # bind an array, and reaching one through an instance costs as much as twenty terms.
+        # Assembly takes an address quickest. The fourth word of the method's block in the heap
+        # then keeps the array alive.
         method = bytes(array("O", (job.run,)))
         size = len(method)
-        pack_into("O", bytearray_at(unpack("P", method)[0] + 2 * size, size), 0, words)
+        tail = bytearray_at(unpack("P", method)[0] + 2 * size, 2 * size)
+        if model.kernel == "xtensa":
+            pack_into("OO", tail, 0, addressof(words), words)
+        else:
+            pack_into("O", tail, 0, words)
     elif kind:
         job.run = job.rescue
     attach(job, model._table)

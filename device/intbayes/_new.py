@@ -9,7 +9,7 @@ if False:
 _MAX_FEATURES = const(2000)
 
 
-def new(features: "Any", kernel: "str | None") -> Model:
+def new(features: "Any") -> Model:
     names = features if isinstance(features, (list, tuple)) else ()
     if not 0 < len(names) <= _MAX_FEATURES or not all(isinstance(name, str) for name in names):
         raise ValueError("features must be a list of 1 to %d names" % _MAX_FEATURES)
@@ -21,5 +21,4 @@ def new(features: "Any", kernel: "str | None") -> Model:
     model._features, model._width = _module("_write", False).as_json(names), len(names)
     model._table = array("i", (-1, 6, 6, 6, 6, 0))  # it has no rows, and turns every input away
     model._stale, model._origin = True, None
-    _module("_file", False).start(model, kernel)
     return model

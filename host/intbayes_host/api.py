@@ -71,7 +71,13 @@ def from_sklearn(
     labels = as_labels(estimator.classes_)
     check_size(width, len(labels))
     distances = np.empty(0) if X is None else gaussians.distances(as_readings(X, names))
-    return serialize(gaussians, labels, names, threshold(gaussians, distances, false_alarms, width))
+    limit = threshold(gaussians, distances, false_alarms, width)
+    given = any(
+        value is not None
+        for name, value in estimator.get_params().items()
+        if name.endswith("priors")
+    )
+    return serialize(gaussians, labels, names, limit, priors_given=given)
 
 
 def _names(features: Sequence[str] | None, width: int) -> list[str]:

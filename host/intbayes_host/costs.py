@@ -5,11 +5,12 @@ The constants were measured with MicroPython on QEMU's lx106, the ESP8266's core
 
 from intbayes._logs import row_starts
 from intbayes._quantize import FIRST_LANE
+from intbayes._window import recipe
 
 from .model import Model
 
 # Instructions. The kernels' loops set the small ones, and the interpreter the large ones.
-_CALL = 3_100
+_CALL = 3_000
 _LANE = 30
 _ROW = 20
 _TERM = 20
@@ -24,7 +25,8 @@ _PACKAGE = 4_600
 _PROJECTION_CODE = 4_200
 _OFFSET_CODE = 5_500
 _BLOCK = 16  # the heap's unit
-LOADING_BYTES = 10_500  # more, while `load` runs: the code that reads and checks the file
+_WINDOW_CODE = 8_500
+LOADING_BYTES = 9_000  # more, while `load` runs: the code that reads and checks the file
 
 
 def coefficient_bytes(model: Model) -> int:
@@ -52,7 +54,10 @@ def worst_instructions(model: Model) -> int:
 
 
 def heap_bytes(model: Model) -> int:
-    """Estimate the heap that the package and this model keep on a 32-bit board, to `predict`."""
+    """Estimate the heap that the package and this model keep on a 32-bit board.
+
+    That is for `predict`, or for one stream if the model has windows.
+    """
     board = model.on_board
     table = board._table
     work = 4 * table[4]
@@ -65,6 +70,9 @@ def heap_bytes(model: Model) -> int:
         sizes += [_PROJECTION_CODE, 4 * table[1]]  # with a copy of the lanes
     if board._offsets:
         sizes += [_OFFSET_CODE, work, _list_bytes(len(board._offsets)), 8 * len(model.features)]
+    if board._window:
+        length, _, scales = recipe(board)
+        sizes += [_WINDOW_CODE, 4 * length * len(scales)]
     return sum(-(-size // _BLOCK) * _BLOCK for size in sizes)
 
 

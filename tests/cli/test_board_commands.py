@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import intbayes_host
+from intbayes_host import selftest
 from intbayes_host.deploying import verify
 from intbayes_host.sim import simulated_board
 
@@ -71,6 +72,17 @@ def test_what_a_board_learned_is_pulled_and_never_destroyed(cli, flash, port):
     assert (flash / "model-kept-1.ib").read_bytes() == learned
 
 
+@pytest.mark.parametrize("command", [["pull", "-o", "got.ib"], ["deploy", "model.ib"]])
+def test_a_save_that_was_cut_short_still_counts(cli, flash, port, command):
+    saved = Path("other.ib").read_bytes()
+    (flash / "model.ib.saving").write_bytes(saved)
+    (flash / "model.ib").write_bytes(saved[:100])
+    cli(*command, port)
+    assert (
+        Path("got.ib") if "pull" in command else flash / "model-kept-1.ib"
+    ).read_bytes() == saved
+
+
 def test_a_model_that_fails_verification_is_taken_back(cli, flash, port, monkeypatch):
     cli("deploy", "model.ib", port)
     other = intbayes_host.load("model.ib").on_board
@@ -123,6 +135,17 @@ def test_predict_on_a_board_is_predict_on_the_host(cli, port):
     Path("gaps.csv").write_text(Path("iris.csv").read_text().replace("3.2,", "?,"))
     command = "predict", "model.ib", "gaps.csv", "--proba"
     assert cli(*command, port) == cli(*command)
+
+
+def test_check_passes_every_case_and_reports_one_that_fails(cli, flash, port, monkeypatch):
+    faults = cli.json("check", port)["faults"]
+    assert len(faults) == 10 and faults["QDA"] == {"viper": "", "bytecode": ""}
+    assert not any(fault for by_kernel in faults.values() for fault in by_kernel.values())
+    assert [path.name for path in flash.iterdir()] == ["lib"]
+
+    monkeypatch.setattr(selftest, "_CASES", {"sums": ("scoring", "nb")})
+    monkeypatch.setattr(selftest, "_on_host", lambda *_: "other answers")
+    assert cli("check", port, status=1).count("FAILED") == 2 and "2 of 3 checks" in cli.err
 
 
 def test_plain_mpremote_installs_the_package_and_runs_main(cli, flash, port):

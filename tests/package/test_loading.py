@@ -110,11 +110,10 @@ def test_a_native_kernel_that_fails_gives_way_to_bytecode(micro, source, reason)
         os.mkdir("broken")
         for name in os.listdir(intbayes.__path__):
             if name.endswith(".py"):
-                with (
-                    open(intbayes.__path__ + "/" + name) as old,
-                    open("broken/" + name, "w") as new,
-                ):
-                    new.write(source if name == "_kernel_viper.py" else old.read())
+                with open(intbayes.__path__ + "/" + name) as file:
+                    text = source if name == "_kernel_viper.py" else file.read()
+                with open("broken/" + name, "w") as file:
+                    file.write(text)
         intbayes.__path__ = "broken"
         model = intbayes.loads(data)
         insisting = raised(intbayes.loads, data, "viper")

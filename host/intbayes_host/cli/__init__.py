@@ -16,7 +16,18 @@ from intbayes import __version__
 from ..errors import InputError
 from .output import note
 
-COMMANDS = ("demo", "train", "predict", "inspect", "deploy", "bench", "record", "pull", "sim")
+COMMANDS = (
+    "demo",
+    "train",
+    "predict",
+    "inspect",
+    "deploy",
+    "bench",
+    "record",
+    "pull",
+    "check",
+    "sim",
+)
 
 _EXAMPLES = """examples:
   intbayes demo                              the whole journey, on a simulated board

@@ -9,7 +9,7 @@ from ..deploying.verify import Proof
 from .output import columns
 
 
-def board_facts(board: Board, proof: Proof) -> dict[str, Any]:
+def board_facts(board: Board, kernel: str, kernel_reason: str) -> dict[str, Any]:
     facts = board.facts
     return {
         "port": board.port,
@@ -17,23 +17,31 @@ def board_facts(board: Board, proof: Proof) -> dict[str, Any]:
         "simulated": facts.simulated,
         "micropython": ".".join(map(str, facts.version)),
         "clock_hz": facts.clock_hz,
-        "kernel": proof.kernel,
-        "kernel_reason": proof.kernel_reason,
-        "heap_bytes": proof.heap_bytes,
-        "verified_samples": proof.samples,
+        "kernel": kernel,
+        "kernel_reason": kernel_reason,
     }
 
 
-def board_name(facts: dict[str, Any]) -> str:
+def proof_facts(board: Board, proof: Proof) -> dict[str, Any]:
+    facts = board_facts(board, proof.kernel, proof.kernel_reason)
+    return facts | {"heap_bytes": proof.heap_bytes, "verified_samples": proof.samples}
+
+
+def _board_name(facts: dict[str, Any]) -> str:
     name = "simulated, on this computer" if facts["simulated"] else facts["board"]
     clock = f" at {facts['clock_hz'] / 1e6:g} MHz" if facts["clock_hz"] else ""
     return f"{name}{clock}, MicroPython {facts['micropython']}"
 
 
 def board_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
-    return [
-        ("Board", board_name(facts)),
+    rows = [
+        ("Board", _board_name(facts)),
         ("Kernel", f"{facts['kernel']} ({facts['kernel_reason']})"),
+    ]
+    if "verified_samples" not in facts:
+        return rows
+    return [
+        *rows,
         ("Verified", f"{facts['verified_samples']} check samples score bit for bit as on the host"),
         ("Heap", f"{facts['heap_bytes']:,} bytes for the package and the model"),
     ]
@@ -44,7 +52,7 @@ def bench_facts(board: Board, benchmark: Benchmark) -> dict[str, Any]:
     for timing in timings.values():
         reference = timings.get("float")
         timing["speedup"] = reference and reference["median_us"] / timing["median_us"]
-    return board_facts(board, benchmark.proof) | {
+    return proof_facts(board, benchmark.proof) | {
         "timed_rows": benchmark.rows,
         "timings": timings,
         "too_large": benchmark.too_large,

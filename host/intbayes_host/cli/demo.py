@@ -33,9 +33,11 @@ def run(args: argparse.Namespace) -> None:
             facts = training_facts(table, training)
             facts |= bench_facts(board, bench(board, training.model, table.X))
             results[name] = facts
+            low, high = facts["accuracy_interval"]
             trained = (
-                f"{facts['accuracy']:.1%} right on {facts['test_rows']:,} held-out rows, "
-                f"{facts['agreement']:.1%} the same as in floats, {facts['flash_bytes']:,} bytes"
+                f"{facts['accuracy']:.1%} right on {facts['test_rows']:,} held-out rows "
+                f"(95% interval {low:.1%} to {high:.1%}); "
+                f"{facts['agreement']:.1%} the same as in floats"
             )
             lines += [
                 f"== {name}: {len(table.features)} features, {len(table.labels)} classes",

@@ -27,13 +27,13 @@ def run(args: argparse.Namespace) -> None:
     from ..board import connect
     from ..deploying.deploy import deploy
     from ..model import load
-    from .board_text import board_facts, board_rows
+    from .board_text import board_rows, proof_facts
 
     model = load(args.model)
     program = Path(args.main).read_bytes() if args.main else None
     with connect(args.port) as board:
         done = deploy(board, model, args.name, program, args.force)
-    facts = board_facts(board, done.proof) | {
+    facts = proof_facts(board, done.proof) | {
         "path": done.path,
         "sent": done.sent,
         "unchanged": done.unchanged,

@@ -1,10 +1,14 @@
 """Putting a model on a board, for good or for one command, and fetching it back."""
 
+import io
 import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
+
+from intbayes._file import verify as verify_file
+from intbayes._save import SPARE
 
 from ..board import (
     Board,
@@ -15,7 +19,7 @@ from ..board import (
     plan_install,
     scratch_files,
 )
-from ..board.link import digest
+from ..board.link import REMOTE, digest
 from ..errors import InputError
 from ..model import Model
 from .verify import Proof, require_heap, verify
@@ -45,6 +49,7 @@ def deploy(
     files = _package(board) | {path: model.data}
     if program is not None:
         files[board_path(board, "main.py")] = program
+    _finish_saving(board, path)
     plan = plan_install(board, files)
     replace = set(plan.conflicts) if force else set()
     earlier = board.read_file(path) if path in plan.changed else None
@@ -66,8 +71,28 @@ def deploy(
     return Deployment(path, plan.changed, sent_bytes, len(files) - len(plan.changed), kept, proof)
 
 
+def _finish_saving(board: Board, path: str) -> None:
+    """Put in place what a `save` on the board had written when the power failed."""
+    spare = board.read_file(path + SPARE)
+    if _is_model(spare) and not _is_model(board.read_file(path)):
+        board.define(REMOTE / "install.py")
+        board.call("stage_copy", path + SPARE, path)
+        board.call("os.remove", path + SPARE)
+
+
+def _is_model(data: bytes | None) -> bool:
+    try:
+        return bool(verify_file(io.BytesIO(data or b"")))
+    except ValueError:
+        return False
+
+
 def _package(board: Board) -> dict[str, bytes]:
     return {} if has_frozen_package(board) else package_files(board.facts)
+
+
+def install_package(board: Board) -> None:
+    install(board, plan_install(board, _package(board)))
 
 
 def _keep(board: Board, path: str, data: bytes) -> str:
@@ -86,13 +111,14 @@ def visiting(board: Board, model: Model, *others: bytes) -> Iterator[tuple[Proof
     Also give the paths of temporary files that hold the model and `others`.
     """
     require_heap(board, model)
-    install(board, plan_install(board, _package(board)))
+    install_package(board)
     with scratch_files(board, [model.data, *others]) as paths:
         yield verify(board, model, paths[0]), paths
 
 
 def pull(board: Board, name: str) -> Model:
     path = board_path(board, name)
+    _finish_saving(board, path)
     data = board.read_file(path)
     if data is None:
         raise BoardError(f"{board.port}: there is no {path}. Name the model's file with --name.")

@@ -6,14 +6,12 @@ from pathlib import Path
 from intbayes.check import fingerprint
 
 from ..board import Board, BoardError
-from ..costs import coefficient_bytes, heap_bytes
+from ..costs import LOADING_BYTES, coefficient_bytes, heap_bytes
 from ..model import Model
 from ..windows import verify_stream
 
 REMOTE = Path(__file__).with_name("remote")
 SLOW = 120.0  # seconds: the bytecode kernel on a large model
-
-_WORKING_BYTES = 4096  # of heap, for loading a model and for checking it
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Proof:
 
 
 def require_heap(board: Board, model: Model) -> None:
-    needed, free = heap_bytes(model) + _WORKING_BYTES, board.facts.free_heap
+    needed, free = heap_bytes(model) + LOADING_BYTES, board.facts.free_heap
     if needed > free:
         budget = free - needed + coefficient_bytes(model)
         remedy = f"Train with --model auto --budget {budget}, or with fewer features or classes"

@@ -3,14 +3,14 @@
 from dataclasses import asdict
 from typing import Any
 
-from ..costs import heap_bytes
+from ..costs import LOADING_BYTES, heap_bytes
 from ..model import Model
 from ..windows import recipe_of
 from .coefficients import Lanes, lanes_of
 
-# Heap that stock firmware leaves free at the least, less 4 kB to load in. An ESP32's heap grows
-# on demand, so `deploy` asks the board itself.
-_USABLE_HEAP = {"ESP8266": 28_000, "ESP32": 100_000, "RP2040": 180_000}
+# Heap that stock firmware leaves free at the least. An ESP32's heap grows on demand,
+# so `deploy` asks the board itself.
+_FREE_HEAP = {"ESP8266": 32_000, "ESP32": 100_000, "RP2040": 180_000}
 _LANE_BITS = 29
 
 
@@ -25,7 +25,7 @@ def model_facts(model: Model) -> dict[str, Any]:
         "threshold": model.threshold,
         "flash_bytes": len(model.data),
         "ram_bytes": ram,
-        "fits": {board: ram <= heap for board, heap in _USABLE_HEAP.items()},
+        "fits": {board: ram + LOADING_BYTES <= heap for board, heap in _FREE_HEAP.items()},
         "formats": [_format(lanes, at, name) for at, name in enumerate(model.features)],
     }
 
