@@ -26,7 +26,8 @@ _PROJECTION_CODE = 4_200
 _OFFSET_CODE = 5_500
 _BLOCK = 16  # the heap's unit
 _WINDOW_CODE = 8_500
-LOADING_BYTES = 9_000  # more, while `load` runs: the code that reads and checks the file
+_LOADING = 9_200  # more, for a moment: the code that reads the file, or that verifies a deploy
+_SAMPLE = 32  # for each feature of the check samples
 
 
 def coefficient_bytes(model: Model) -> int:
@@ -74,6 +75,11 @@ def heap_bytes(model: Model) -> int:
         length, _, scales = recipe(board)
         sizes += [_WINDOW_CODE, 4 * length * len(scales)]
     return sum(-(-size // _BLOCK) * _BLOCK for size in sizes)
+
+
+def peak_heap_bytes(model: Model) -> int:
+    """Estimate the free heap that a board needs to load this model and verify it."""
+    return heap_bytes(model) + _LOADING + _SAMPLE * len(model.features)
 
 
 def _list_bytes(items: int) -> int:

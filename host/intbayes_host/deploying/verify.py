@@ -6,7 +6,7 @@ from pathlib import Path
 from intbayes.check import fingerprint
 
 from ..board import Board, BoardError
-from ..costs import LOADING_BYTES, coefficient_bytes, heap_bytes
+from ..costs import coefficient_bytes, peak_heap_bytes
 from ..model import Model
 from ..windows import verify_stream
 
@@ -23,7 +23,7 @@ class Proof:
 
 
 def require_heap(board: Board, model: Model) -> None:
-    needed, free = heap_bytes(model) + LOADING_BYTES, board.facts.free_heap
+    needed, free = peak_heap_bytes(model), board.facts.free_heap
     if needed > free:
         budget = free - needed + coefficient_bytes(model)
         remedy = f"Train with --model auto --budget {budget}, or with fewer features or classes"

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from ..costs import LOADING_BYTES, heap_bytes
+from ..costs import heap_bytes, peak_heap_bytes
 from ..model import Model
 from ..windows import recipe_of
 from .coefficients import Lanes, lanes_of
@@ -15,7 +15,7 @@ _LANE_BITS = 29
 
 
 def model_facts(model: Model) -> dict[str, Any]:
-    lanes, window, ram = lanes_of(model), recipe_of(model), heap_bytes(model)
+    lanes, window = lanes_of(model), recipe_of(model)
     return {
         "model": model.kind,
         "labels": model.labels,
@@ -24,8 +24,8 @@ def model_facts(model: Model) -> dict[str, Any]:
         "window": window and asdict(window),
         "threshold": model.threshold,
         "flash_bytes": len(model.data),
-        "ram_bytes": ram,
-        "fits": {board: ram + LOADING_BYTES <= heap for board, heap in _FREE_HEAP.items()},
+        "ram_bytes": heap_bytes(model),
+        "fits": {board: peak_heap_bytes(model) <= heap for board, heap in _FREE_HEAP.items()},
         "formats": [_format(lanes, at, name) for at, name in enumerate(model.features)],
     }
 

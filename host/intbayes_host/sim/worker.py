@@ -6,8 +6,21 @@ import sys
 import vfs
 
 
+class Flash:
+    """A folder as a filesystem. Up to 1.28, VfsPosix's own `rename` confuses its two paths."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder, self._files = folder, vfs.VfsPosix(folder)
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._files, name)
+
+    def rename(self, *paths: str) -> None:
+        vfs.VfsPosix().rename(*(self._folder + at if at[:1] == "/" else at for at in paths))
+
+
 def mount_flash(folder: str) -> None:
-    flash = vfs.VfsPosix(folder)
+    flash = Flash(folder)
     vfs.umount("/")
     vfs.mount(flash, "/")
     os.chdir("/")
