@@ -5,6 +5,7 @@ if False:
     from typing import Any, Callable, Iterator
 
 _MISSING = ("", "?", "-", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none")
+_LABEL_NAMES = ("label", "class", "target", "species")
 
 
 def learn_csv(model: "Any", path: "Any", progress: "Any" = None, half_life: "Any" = None) -> int:
@@ -58,12 +59,17 @@ def _learn_lines(model: "Any", lines: "Iterator", path: "Any", half_life: "Any")
             if line is None:
                 raise ValueError("it is too long")
             text = line.decode()
+            if "\r" in text.strip():
+                raise ValueError("its lines end in CR alone; save it with LF or CR LF")
             if not text.strip(",; \t\r\n"):
                 continue
             if not first:
                 mark = max(",;\t", key=lambda mark: len(_split(text, mark)))  # noqa: B023
                 first = _split(text, mark)
-                columns, label, header = _layout(first, model.features, mark)
+                named = first[:]
+                while len(named) > model._width + 1 and not named[-1]:  # trailing separators
+                    named.pop()
+                columns, label, header = _layout(named, model.features, mark)
             cells = _split(text, mark)
             if header and cells == first:  # a logger may write it again at every start
                 continue
@@ -75,6 +81,8 @@ def _learn_lines(model: "Any", lines: "Iterator", path: "Any", half_life: "Any")
         except ValueError as error:
             cause = "it is not UTF-8" if isinstance(error, UnicodeError) else error
             raise ValueError("%s, line %d: %s" % (path, number, cause))  # noqa: B904
+    if not rows:
+        raise ValueError("%s has no rows of readings" % path)
     return rows
 
 
@@ -97,8 +105,10 @@ def _layout(cells: list, features: list, mark: str) -> "tuple[Any, int, bool]":
     """Return the readings' columns and the label's, and whether these cells are a header."""
     others = [at for at, name in enumerate(cells) if name not in features]
     if others and all(cells.count(name) == 1 for name in features):
-        labels = [at for at in others if cells[at].lower() == "label"] or others
-        return [cells.index(name) for name in features], labels[-1], True
+        labels = [at for at in others if cells[at].lower() in _LABEL_NAMES] or others
+        if len(labels) > 1:
+            raise ValueError("several columns could hold the label; call just one of them 'label'")
+        return [cells.index(name) for name in features], labels[0], True
     width = len(features)
     if len(cells) != width + 1:
         raise ValueError("it needs %d readings and a label, or the features' names" % width)
@@ -135,5 +145,10 @@ def _label(text: str, labels: list) -> "Any":
     for label in labels:
         if str(label) == text:
             return label
+    for label in labels:  # Red and red are one class, but A and a are two
+        if len(text) > 1 and str(label).lower() == text.lower():
+            return label
+    if text[-2:] == ".0" and text[:-2].isdigit():
+        return int(text[:-2])
     digits = text[text[0] == "-" :]
     return int(text) if digits.isdigit() and str(int(text)) == text else text

@@ -77,6 +77,13 @@ def test_predict_gives_a_row_per_input(cli):
     assert list(map(float, second[1:])) == [1, 0, 0]
 
 
+def test_an_unreadable_row_keeps_its_place_and_gets_no_label(cli):
+    cli("train", "iris.csv", "--model", "lda")
+    Path("new.csv").write_text("5,3.4,1.5,0.2\n5,3.4\n6.9,3.1,5.4,2.1\n")
+    assert rows_of(cli("predict", "model.ib", "new.csv"))[1:] == [["setosa"], [""], ["virginica"]]
+    assert "line 2" in cli.err
+
+
 def test_names_stay_text_everywhere(cli):
     labels = ["=1+1", "<script>alert(1)</script>", "bell\x07", "a,b"]
     with open("odd.csv", "w", newline="") as file:

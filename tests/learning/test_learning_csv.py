@@ -33,12 +33,23 @@ def learn_file(data):
         b"label,y,time,x\na,2,12:00,1.5\nb,,12:01,3\n",
         b"x,y,label\n1.5,2,a\nx,y,label\n3,,b\n",
         b"x;y;label\n1,5;2;a\n3;;b\n",
+        b"x,y,kind,\n1.5,2,a,\n3,,b,\n",
+        b"x,y,class,note\n1.5,2,a,ok\n3,,b,ok\n",
         b"1.5\t2\ta\n3\t\tb\n",
         b'"x","y","note","label"\n"1.5",2,"one, ""two""","a"\n3,"",,"b"\n',
     ],
 )
 def test_what_loggers_and_spreadsheets_write(runtime, data):
     assert runtime(learn_file, data) == (None, ["a", "b"], [[1.5, 2], [3, None]])
+
+
+def test_one_class_may_be_spelled_in_several_ways(runtime):
+    data = b"1,1,Red\n1,1,red\n1,1,A\n1,1,a\n1,1,6.0\n1,1,6\n"
+    assert runtime(learn_file, data)[1] == ["Red", "A", "a", 6]
+
+
+def test_a_file_without_rows_is_an_error(runtime):
+    assert runtime(learn_file, b"x,y,label\n")[0] == "rows.csv has no rows of readings"
 
 
 def test_whole_numbers_stay_whole(runtime):
@@ -59,6 +70,8 @@ def test_whole_numbers_stay_whole(runtime):
         (b"1,2,a\n1,2,\xff\n", "line 2: it is not UTF-8"),
         (b"1,2,3,a\n", "line 1: it needs 2 readings and a label"),
         (b"y,z,label\n1,2,a\n", "line 1: column 'y' is out of place"),
+        (b"x,y,kind,note\n1,2,a,ok\n", "line 1: several columns could hold the label"),
+        (b"x,y,label\r1,2,a\r", "line 1: its lines end in CR alone"),
         (b"1,2,a\r" * 1000, "line 1: it is too long"),
     ],
 )

@@ -3,16 +3,19 @@
 import argparse
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+
 
 def printable(value: object) -> str:
     """Return text in which a name from a file cannot move the cursor or recolour the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(value))
 
 
 def note(message: str, kind: str = "note") -> None:

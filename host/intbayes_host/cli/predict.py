@@ -1,6 +1,7 @@
 """Print a model's label for each row, as CSV.
 
-The answers are a board's, bit for bit. A model with windows gives a row per window.
+The answers are a board's, bit for bit. A row without any reading is left blank.
+A model with windows gives a row per window.
 
 examples:
   intbayes predict model.ib new.csv --proba > labels.csv
@@ -9,9 +10,11 @@ examples:
 
 import argparse
 import csv
+import io
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from . import options
 from .output import printable
@@ -29,11 +32,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    import numpy as np
+
     from ..model import load
     from .rows import read_rows
 
     model = load(args.model)
     X = read_rows(args, model)
+    empty = np.isnan(np.fmax.reduce(X, axis=1))
+    X[empty] = 0  # answered like the others, to keep the rows in step, and then left blank
     shares: Iterable[Sequence[int]]
     if args.port:
         from ..board import connect
@@ -45,16 +52,17 @@ def run(args: argparse.Namespace) -> None:
         labels = model.predict(X)
         shares = (row.tolist() for row in model.predict_proba(X)) if args.proba else ()
 
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # a file must hold any label, whatever the locale
+    header = ["label", *(printable(f"p_{label}") for label in model.labels if args.proba)]
     cells = {label: _cell(label) for label in model.labels}
+    texts = [f"{share / _CERTAIN:.5f}" for share in range(_CERTAIN + 1) if args.proba]
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    if not args.proba:
-        writer.writerow(["label"])
-        writer.writerows([cells[label]] for label in labels)
-        return
-    texts = [f"{share / _CERTAIN:.5f}" for share in range(_CERTAIN + 1)]
-    writer.writerow(["label", *(printable(f"p_{label}") for label in model.labels)])
-    for label, row in zip(labels, shares, strict=True):
-        writer.writerow([cells[label], *(texts[share] for share in row)])
+    writer.writerow(header)
+    writer.writerows(
+        [""] * len(header) if blank else [cells[label], *map(texts.__getitem__, row)]
+        for blank, label, row in zip_longest(empty.tolist(), labels, shares, fillvalue=())
+    )
 
 
 def _cell(label: object) -> str:

@@ -46,7 +46,7 @@ class Dataset:
         return np.bincount(self.y[self.rows], minlength=len(self.labels))
 
     def class_rows(self) -> list[Ints]:
-        order = np.argsort(self.y[self.rows], kind="stable")
+        order = _by_class(self.y[self.rows])
         return np.split(self.rows[order], np.cumsum(self.class_counts())[:-1])
 
     def split(self, test_share: float, seed: int) -> tuple["Dataset", "Dataset"]:
@@ -71,7 +71,7 @@ class Dataset:
             )
             classes = classes[first]
         order = np.random.default_rng(seed).permutation(len(classes))
-        order = order[np.argsort(classes[order], kind="stable")]
+        order = order[_by_class(classes[order])]
         sizes = np.bincount(classes)
         place = np.empty(len(classes), dtype=np.intp)
         place[order] = np.arange(len(classes)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
@@ -107,3 +107,7 @@ def check_size(features: int, classes: int) -> None:
     ):
         if count > limit:
             raise InputError(f"{count:,} {what} is past the limit of {limit:,}.")
+
+
+def _by_class(classes: Ints) -> Ints:
+    return np.argsort(classes.astype(np.int16), kind="stable")  # 16 bits get a radix sort
