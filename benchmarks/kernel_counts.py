@@ -14,7 +14,7 @@ from intbayes_host.arrays import Floats
 
 from .c_compiler import Run
 from .emulation import Function
-from .emulation.kernels import projection_kernel, run_job, scoring_kernel
+from .emulation.kernels import projection_kernel, run_job, run_projection, scoring_kernel
 from .tasks import Fitted
 
 CONTAINERS: dict[str, Callable[[Floats], Any]] = {
@@ -37,7 +37,7 @@ def _calls(
         lanes = model._table[:first] + array("i", _EMPTY_ROW)
         attach(job, lanes, job.work, first, len(lanes))
         yield run_job(score, job, x), score.instructions
-        yield project(model._projection, job.work), project.instructions
+        yield run_projection(project, model._projection, job.work), project.instructions
         work, job = job.work, kernel_job(model)
         attach(job, model._table, work)
     yield run_job(score, job, x), score.instructions

@@ -24,6 +24,7 @@ ARCHITECTURES = {
 # Positions in MicroPython's table of runtime functions, and viper's numbers for its types.
 _TO_NATIVE, _TO_OBJECT, _SWAP_GLOBALS, _LOAD_GLOBAL, _LOAD_ATTRIBUTE = 3, 4, 5, 7, 9
 _SUBSCRIPT, CALL_FUNCTION, _IMPORT, _FLOOR_DIVIDE, _MODULO = 15, 27, 35, 46, 47
+CALL_KERNEL = 63  # not MicroPython's: it stands in for the kernel that project.S calls
 _OBJECT, _BOOL, _INT, _UINT = range(4)
 
 
@@ -114,6 +115,8 @@ class Function:
         if number == CALL_FUNCTION and not (self.code.assembly and words[2]):
             given = struct.unpack(f"<{second}I", self._machine.read(words[2], 4 * second))
             return heap.word(heap.value(first)(*map(heap.value, given)))
+        if number == CALL_KERNEL:
+            return heap.value(first)()
         if number in (_FLOOR_DIVIDE, _MODULO):
             return divmod(signed(first), signed(second))[number == _MODULO]
         raise Fault(f"the code called runtime function {number}, which has no stand-in")

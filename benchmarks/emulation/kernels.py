@@ -9,12 +9,14 @@ from typing import Any
 from intbayes._choose import XTENSA_CONSTANTS
 from intbayes._inputs import kind_of
 from intbayes._job import kernel_job
+from intbayes._project import CONVERTED
 
 from .compiler import RELEASES
-from .function import CALL_FUNCTION, Function, load
+from .function import CALL_FUNCTION, CALL_KERNEL, Function, load
 from .heap import FLOAT_TYPE, Heap, Objects, Words
 
 RESCUED = 12345  # what the stand-in for `rescue` answers
+SCORED = 77  # what the stand-in for a projection's scoring answers
 _HEADER = 6
 _KIND, _FIRST, _END, _SCORES = range(6, 10)
 
@@ -40,6 +42,25 @@ class Job(Words):
         return words
 
 
+@dataclass(eq=False)
+class Plan(Words):
+    """What intbayes/_project.py gives the assembly, with stand-ins for its calls of the kernel."""
+
+    projection: array
+    work: array
+    converted: int  # what the converting call gives
+
+    def words(self, heap: Heap) -> Iterable[int]:
+        start = heap.items(self.projection)
+        calls = (
+            heap.machine.trap(CALL_KERNEL),
+            heap.word(lambda: self.converted),
+            heap.word(lambda: SCORED),
+        )
+        work, end = heap.items(self.work), start + 4 * len(self.projection) - 8
+        return *calls, work, start, end, work + 4 * self.projection[0]
+
+
 def scoring_kernel(architecture: str, release: str = RELEASES[-1], **options: Any) -> Function:
     module = "_kernel_xtensa" if architecture == "xtensa" else "_kernel_viper"
     package = SimpleNamespace(_Job=SimpleNamespace(slot=Objects(None)))
@@ -49,6 +70,14 @@ def scoring_kernel(architecture: str, release: str = RELEASES[-1], **options: An
 def projection_kernel(architecture: str, release: str = RELEASES[-1], **options: Any) -> Function:
     module = "_project_xtensa" if architecture == "xtensa" else "_project_kernel"
     return load(module, architecture, release, **options)
+
+
+def run_projection(kernel: Function, projection: array, work: array) -> int:
+    return (
+        kernel(Plan(projection, work, CONVERTED))
+        if kernel.code.assembly
+        else kernel(projection, work)
+    )
 
 
 def run_job(kernel: Function, job: Any, readings: Any = None) -> int:

@@ -11,7 +11,6 @@ from pathlib import Path
 HERE = Path(__file__).parent
 TOOL_PREFIX = "xtensa-lx106-elf-"
 BYTES_PER_LINE = 16
-ARGUMENTS = {"kernel": "a2", "project": "a2, a3"}
 
 
 def assemble(source: Path) -> bytes:
@@ -32,7 +31,7 @@ def module_text(source: Path) -> str:
         "# ruff: noqa: F821",
         "# fmt: off",
         "@micropython.asm_xtensa",
-        f"def run({ARGUMENTS[source.stem]}):",
+        "def run(a2):",
     ]
     for start in range(0, len(code), BYTES_PER_LINE):
         lines.append(f"    data(1, {', '.join(map(str, code[start : start + BYTES_PER_LINE]))})")

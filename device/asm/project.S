@@ -1,26 +1,47 @@
-/* The ESP8266 twin of intbayes/_project_kernel.py: the projection in a2, the work area in a3. */
+/* A whole prediction with a projection, on the ESP8266: the twin of `_chain` in
+ * intbayes/_project.py and of intbayes/_project_kernel.py. It calls the main kernel to convert,
+ * projects, and calls it again to score. The plan's address is in a2, and so is the result.
+ */
+
+/* Byte offsets into the plan, which holds addresses. */
+#define KERNEL 0
+#define CONVERT 4
+#define SCORE 8
+#define WORK 12
+#define PROJECTION 16
+#define END 20 /* of the projection, less 8 */
+#define OUT 24 /* the first lane to fill */
+
+/* The bit that is set in the label of the converting job's only row, and in no real one. */
+#define CONVERTED 13
 
 #define at a2
 #define work a3
 #define out a4
-#define outputs a5
-#define bias a6
+#define stop a5
 #define source a7
 #define last a8
 #define sum a9
 #define c_high a10
 #define c_low a11
-#define q_high a12
-#define q_low a13
+#define q_high a14
+#define q_low a15
+#define plan a12 /* calls keep a12-a15 */
+#define kernel a13
 
     .text
     .begin no-transform
 
-    l32i.n  out, at, 0
-    addx4   out, out, work
-    l32i.n  outputs, at, 4
-    movi.n  bias, 1
-    slli    bias, bias, 29
+    mov.n   plan, a2
+    l32i.n  kernel, plan, KERNEL
+    l32i.n  a2, plan, CONVERT
+    callx0  kernel
+    bbci    a2, CONVERTED, exit     /* the readings were unusual, and Python has answered */
+
+    l32i.n  work, plan, WORK
+    l32i.n  at, plan, PROJECTION
+    l32i.n  stop, plan, END
+    l32i.n  out, plan, OUT
 output:
     l16ui   last, at, 8
     l16ui   source, at, 10
@@ -31,9 +52,9 @@ output:
 product:
     l32i.n  c_high, at, 8
     l32i.n  q_high, source, 0
-    sub     c_high, c_high, bias
     extui   c_low, c_high, 0, 14
-    srai    c_high, c_high, 14
+    srli    c_high, c_high, 14
+    addmi   c_high, c_high, -32768  /* the weight's bias of 2**29 */
     extui   q_low, q_high, 0, 15
     srli    q_high, q_high, 15
     mull    q_low, q_low, c_high
@@ -50,6 +71,9 @@ product:
 
     s32i.n  sum, out, 0
     addi.n  out, out, 4
-    addi.n  outputs, outputs, -1
-    bnez    outputs, output
+    bne     at, stop, output
+
+    l32i.n  a2, plan, SCORE
+    callx0  kernel
+exit:
     .end no-transform

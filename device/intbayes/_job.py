@@ -33,24 +33,27 @@ def kernel_job(model: "Any", x: "Any" = None, kind: int = 0, margin: int = 0) ->
     job.run = getattr(job, model.kernel)
     job.box = [x]
     if model.kernel != "bytecode":
-        from uctypes import addressof, bytearray_at
-
         job.box = array("O", (x, job.rescue))
-        # A bound method is three pointers, the last being its `self`. Python has no other way to
-        # bind an array, and reaching one through an instance costs as much as twenty terms.
-        # Assembly takes an address quickest. The fourth word of the method's block in the heap
-        # then keeps the array alive.
-        method = bytes(array("O", (job.run,)))
-        size = len(method)
-        tail = bytearray_at(unpack("P", method)[0] + 2 * size, 2 * size)
-        if model.kernel == "xtensa":
-            pack_into("OO", tail, 0, addressof(words), words)
-        else:
-            pack_into("O", tail, 0, words)
+        rebind(job.run, words, model.kernel == "xtensa")
     elif kind:
         job.run = job.rescue
     attach(job, model._table)
     return job
+
+
+def rebind(method: "Any", words: array, by_address: bool) -> None:
+    """Make a bound method of machine code get `words` in place of its `self`."""
+    from uctypes import addressof, bytearray_at
+
+    # A bound method is three pointers, the last being its `self`. Python has no other way to bind
+    # an array, and reaching one through an instance costs as much as twenty terms.
+    pointer = bytes(array("O", (method,)))
+    size = len(pointer)
+    tail = bytearray_at(unpack("P", pointer)[0] + 2 * size, 2 * size)
+    if by_address:  # quickest for assembly; the block's fourth word then keeps the array alive
+        pack_into("OO", tail, 0, addressof(words), words)
+    else:
+        pack_into("O", tail, 0, words)
 
 
 def attach(job: "Any", table: array, work: "Any" = None, first: int = 0, end: int = 0) -> None:

@@ -1,7 +1,7 @@
 # Puts a projection between the kernel's two steps, for LDA and QDA. Other models never load this.
 from array import array
 
-from . import _module, const
+from . import _Job, _module, const
 
 if False:
     from typing import Any, Callable
@@ -10,7 +10,8 @@ _FIRST_LANE = const(6)
 _KIND = const(6)
 _MARGIN = const(10)
 _BIAS = const(1 << 29)
-_EMPTY_ROW = (0, 1, _FIRST_LANE << 5 | 31, 0)
+CONVERTED = const(1 << 13)  # the empty row's label, as project.S expects
+_EMPTY_ROW = (0, CONVERTED << 16 | 1, _FIRST_LANE << 5 | 31, 0)
 
 _kernels: dict = {}  # by the model's kernel: a function, and why it is bytecode if it had to be
 
@@ -38,13 +39,20 @@ def fits(projection: array, table: array) -> bool:
     return at == len(projection)
 
 
-def _load(name: str) -> "tuple[Callable, str]":
+def _load(model: "Any") -> "tuple[Callable, str]":
     reason = ""
-    if name != "bytecode":
+    if model.kernel != "bytecode":
         try:
-            run = _module("_project_kernel" if name == "viper" else "_project_xtensa", False).run
             work = array("i", (0x2345678F, 0x1ABCDEF1, 0))
-            run(array("i", (2, 1, 2, 0x18000000, 0x2ABCDEF1, 0x14567891)), work)
+            projection = array("i", (2, 1, 2, 0x18000000, 0x2ABCDEF1, 0x14567891))
+            if model.kernel == "viper":
+                run = _module("_project_kernel", False).run
+                run(projection, work)
+            else:
+                run = _Job.project = _module("_project_xtensa", False).run  # type: ignore
+                idle = _module("_job", False).kernel_job(model)
+                _only_convert(idle)
+                _assembly_chain(idle, idle, projection, work)()
             if work[2] == 0x1A174A90:
                 return run, ""
             reason = "it failed its known-answer check"
@@ -55,7 +63,7 @@ def _load(name: str) -> "tuple[Callable, str]":
 
 def predict(model: "Any") -> "Callable[[Any], Any]":
     if model.kernel not in _kernels:
-        _kernels[model.kernel] = _load(model.kernel)
+        _kernels[model.kernel] = _load(model)
     reason = _kernels[model.kernel][1]
     labels = model.labels
     if not reason:
@@ -67,24 +75,43 @@ def predict(model: "Any") -> "Callable[[Any], Any]":
 
 def extend(job: "Any") -> None:
     """Make `job.run` convert the readings, if it has any, then project, then score."""
-    model, table, work = job.model, job.table, job.work
-    convert: "Any" = int  # a call that does nothing
-    score = job.run
-    if job.words[_KIND]:
-        if model.kernel == "bytecode":
-            return  # its spare does all the work
-        jobs = _module("_job", False)
-        convert = job.run
-        scorer = jobs.kernel_job(model, None, 0, job.words[_MARGIN])
-        jobs.attach(scorer, table, work)
-        score = scorer.run
-        # The kernel always scores something, so give it the lanes and a row that costs nothing.
-        first = table[1]
-        lanes = table[:first] + array("i", _EMPTY_ROW)
-        jobs.attach(job, lanes, work, first, len(lanes))
-        # The kernel knows these only by their addresses, which would not keep them alive.
-        job.table, job.parts = table, (lanes, scorer)
-    job.run = _chain(convert, _kernels[model.kernel][0], score, model._projection, work)
+    model, work = job.model, job.work
+    project, reason = _kernels[model.kernel]
+    if model.kernel == "bytecode":
+        if not job.words[_KIND]:  # or else its spare does all the work
+            job.run = _chain(int, project, job.run, model._projection, work)  # int() does nothing
+        return
+    jobs = _module("_job", False)
+    # The kernel knows the scorer's parts only by their addresses, so the job keeps it alive.
+    job.scorer = scorer = jobs.kernel_job(model, None, 0, job.words[_MARGIN])
+    jobs.attach(scorer, job.table, work)
+    _only_convert(job)
+    if model.kernel == "xtensa" and not reason:
+        job.run = _assembly_chain(job, scorer, model._projection, work)
+    else:
+        job.run = _chain(job.run, project, scorer.run, model._projection, work)
+
+
+def _only_convert(job: "Any") -> None:
+    """A native kernel always scores something, so give it the lanes and an empty row."""
+    table = job.table
+    job.lanes = lanes = table[: table[1]] + array("i", _EMPTY_ROW)
+    _module("_job", False).attach(job, lanes, job.work, table[1], len(lanes))
+    job.table = table
+
+
+def _assembly_chain(converter: "Any", scorer: "Any", projection: array, work: array) -> "Any":
+    from machine import mem32
+    from uctypes import addressof
+
+    # An assembly function is its type, its number of arguments, and the address of its code.
+    code = mem32[mem32[addressof(array("O", (_Job.xtensa,)))] + 8]  # type: ignore[attr-defined]
+    plan = [addressof(part) for part in (converter.words, scorer.words, work, projection)]
+    run = converter.project
+    plan += plan[3] + 4 * len(projection) - 8, plan[2] + 4 * projection[0]
+    words = array("I", [code] + plan)  # as project.S lays it out
+    _module("_job", False).rebind(run, words, True)
+    return run
 
 
 def _chain(convert: "Any", project: "Any", score: "Any", projection: array, work: array) -> "Any":

@@ -14,15 +14,15 @@ _CALL = 3_000
 _LANE = 30
 _ROW = 20
 _TERM = 20
-_PROJECTION = 2_600
-_OUTPUT = 11
+_PROJECTION = 150
+_OUTPUT = 10
 _PRODUCT = 18
 _OFFSET_CALL = 30_000  # a model with offsets has its readings converted in Python
 _OFFSET_LANE = 14_000
 
 # Bytes of heap that stay taken, on whichever of ESP8266 and ESP32 needs more.
-_PACKAGE = 4_600
-_PROJECTION_CODE = 4_200
+_PACKAGE = 4_500
+_PROJECTION_CODE = 4_650
 _OFFSET_CODE = 5_500
 _BLOCK = 16  # the heap's unit
 _WINDOW_CODE = 8_500

@@ -11,7 +11,7 @@ from one_source_cases import calls
 from benchmarks.emulation import load, releases_for
 from benchmarks.emulation.compiler import native_functions
 from benchmarks.emulation.function import PACKAGE, source_of
-from benchmarks.emulation.kernels import projection_kernel
+from benchmarks.emulation.kernels import SCORED, Plan, projection_kernel, run_projection
 
 FUNCTIONS = [
     (path.stem, function.name)
@@ -47,5 +47,7 @@ def test_the_assembly_projection_is_the_portable_one(release):
     with projection_kernel("xtensa", release) as project:
         for before, _, after in _answers("_project_kernel", "run"):
             arguments = copy.deepcopy(before)
-            project(*arguments)
+            assert run_projection(project, *arguments) == SCORED
             assert arguments == after
+        # Here Python has answered in the converting kernel's place.
+        assert project(Plan(*copy.deepcopy(before), converted=2)) == 2 and not project.written

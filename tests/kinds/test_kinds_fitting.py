@@ -212,7 +212,7 @@ def test_a_bad_recipe_is_refused(options):
 
 @pytest.mark.parametrize(
     ("kind", "instructions", "heap"),
-    [("nb", 4720, 5536), ("lda", 7038, 9776), ("qda", 24685, 14544)],
+    [("nb", 4597, 5408), ("lda", 4514, 10224), ("qda", 22412, 14992)],
 )
 def test_costs_are_near_those_measured_on_the_emulated_core(kind, instructions, heap):
     model = fit(*table("breast_cancer"), kind)

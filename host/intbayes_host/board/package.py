@@ -70,8 +70,8 @@ def _can_target(facts: Facts) -> bool:
 
 
 def _compile(name: str, source: bytes, arch: str | None) -> bytes:
-    # -O3 drops asserts and line numbers, which would take RAM.
-    options = ["-O3", "-msmall-int-bits=31", "-s", f"{name}.py"]
+    # -O3 drops asserts and line numbers, which would take RAM. Freezing goes by the -s name.
+    options = ["-O3", "-msmall-int-bits=31", "-s", f"{PACKAGE}/{name}.py"]
     if arch:
         options.append(f"-march={arch}")
     with tempfile.TemporaryDirectory() as folder:

@@ -14,7 +14,7 @@ import io
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import repeat
 
 from . import options
 from .output import printable
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
             labels, shares = predict_on(board, model, X, args.proba)
     else:
         labels = model.predict(X)
-        shares = (row.tolist() for row in model.predict_proba(X)) if args.proba else ()
+        shares = (row.tolist() for row in model.predict_proba(X)) if args.proba else repeat(())
 
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # a file must hold any label, whatever the locale
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
     writer.writerow(header)
     writer.writerows(
         [""] * len(header) if blank else [cells[label], *map(texts.__getitem__, row)]
-        for blank, label, row in zip_longest(empty.tolist(), labels, shares, fillvalue=())
+        for blank, label, row in zip(empty.tolist(), labels, shares, strict=False)
     )
 
 
