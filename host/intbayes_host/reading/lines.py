@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain, repeat
 from typing import IO
 
 from ..errors import InputError
 from ..limits import MAX_LINE_CHARACTERS
 
 _BLOCK_CHARACTERS = 2**17
+_SMALL_BLOCKS = 64  # after which a file is large enough to repay reading it in bulk
+BULK_CHARACTERS = 2**21
 # Byte-order marks, DOS's end-of-file mark, and the zeros that a power cut leaves on a card.
 _INVISIBLE = "\ufeff\x1a\0"
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
@@ -16,11 +19,10 @@ _PRINTED_TUPLE = re.compile(r"^[(\[]([^()[\]\n]*)[)\]]$", re.MULTILINE)
 _WRAPPED_CELL = re.compile(r'"(?<![^,;\t\n]")([^"\n]{1,200})\n([^"]{1,200}"(?![^,;\t\n]).*)')
 
 
-def read_blocks(
-    file: IO[str], name: str, advance: Callable[[int], object]
-) -> Iterator[tuple[list[str], bool]]:
-    """Yield each block's lines, and whether the last of them lacks a line end."""
-    while text := file.read(_BLOCK_CHARACTERS):
+def read_blocks(file: IO[str], name: str, advance: Callable[[int], object]) -> Iterator[str]:
+    """Yield whole lines, a block at a time. Only the file's last line may lack its end."""
+    sizes = chain(repeat(_BLOCK_CHARACTERS, _SMALL_BLOCKS), repeat(BULK_CHARACTERS))
+    while text := file.read(next(sizes)):
         rest = file.readline(MAX_LINE_CHARACTERS)
         if len(rest) == MAX_LINE_CHARACTERS:
             raise InputError(
@@ -28,8 +30,11 @@ def read_blocks(
                 "Save the data as CSV, with one row for each reading."
             )
         advance(len(text) + len(rest))
-        text = _clean(text + rest)
-        yield text.removesuffix("\n").split("\n"), not text.endswith("\n")
+        yield _clean(text + rest)
+
+
+def lines_of(block: str) -> list[str]:
+    return block.removesuffix("\n").split("\n")
 
 
 def _clean(text: str) -> str:

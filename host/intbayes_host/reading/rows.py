@@ -1,4 +1,4 @@
-"""Reading one file into rows of cells: clean blocks with NumPy, the others line by line."""
+"""Reading one file into rows of cells: clean blocks with a library, the others line by line."""
 
 from array import array
 from collections.abc import Callable
@@ -8,15 +8,17 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from .bulk import read_bulk
 from .cells import BROKEN_ROW, FILLER, ColumnReader, Floats, Words, word_cell
 from .layout import COMMENT, SPACES, Layout, find_layout, holds_readings, is_remark, split, trimmed
-from .lines import read_blocks
+from .lines import BULK_CHARACTERS, lines_of, read_blocks
 from .names import key
 from .notation import is_number, is_word
 from .notes import Notes, quote
 from .sources import display_name, open_text
 
 _Converters = dict[int | str, Callable[[str], float]]
+_CELLS_AT_ONCE = 2**14
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
@@ -36,7 +38,8 @@ def read_rows(
     name = display_name(path)
     with open_text(path) as file:
         blocks = read_blocks(file, name, advance)
-        head, unfinished = next(blocks, ([], False))
+        text = next(blocks, "")
+        head = lines_of(text)
         layout = find_layout(head, name, decimal)
         if layout is None:
             return None
@@ -44,13 +47,13 @@ def read_rows(
         reader.skip_preamble(head[: layout.start])
         reader.read(head[layout.start :], layout.start + 1)
         line_count = len(head)
-        for lines, unfinished in blocks:  # noqa: B007 (only the last block's flag counts)
-            reader.read(lines, line_count + 1)
-            line_count += len(lines)
+        for text in blocks:
+            line_count += reader.read_block(text, line_count + 1)
     if not reader.lines:
         return None
     cells = np.frombuffer(reader.cells).reshape(len(reader.lines), -1)
-    return FileRows(path, layout.header, cells, np.frombuffer(reader.lines, np.intc), unfinished)
+    lines = np.frombuffer(reader.lines, np.intc)
+    return FileRows(path, layout.header, cells, lines, not text.endswith("\n"))
 
 
 class _RowReader:
@@ -75,6 +78,30 @@ class _RowReader:
                 f"{self._name}: skipped {len(skipped)} line(s) above the data, "
                 f"starting with {quote(skipped[0])}",
             )
+
+    def read_block(self, text: str, first_number: int) -> int:
+        """Read a block of lines, in bulk if it is large and clean. Return how many it has."""
+        cells = None
+        if len(text) >= BULK_CHARACTERS and self._is_plain(text):
+            cells = read_bulk(text, self._layout, self._columns)
+        if cells is not None:
+            self.cells.frombytes(cells.data.cast("B"))
+            self.lines.frombytes((first_number + np.arange(len(cells), dtype=np.intc)).tobytes())
+            return len(cells)
+        lines = lines_of(text)
+        step = 1 + _CELLS_AT_ONCE // self._width  # a fault slows down only the lines around it
+        for start in range(0, len(lines), step):
+            self.read(lines[start : start + step], first_number + start)
+        return len(lines)
+
+    def _is_plain(self, text: str) -> bool:
+        """Whether no line can be a header or a comment that would pass for a row."""
+        numeric = self._layout.numeric
+        names = compress(self._layout.header or [], numeric)
+        if all(map(is_number, names)) and self._header_line and self._header_line in text:
+            return False
+        comments = not numeric[0] and any(mark in text for mark in ("#", "//", "%"))
+        return not comments and self._order == sorted(self._order)
 
     def read(self, lines: list[str], first_number: int) -> None:
         blank = " \t" + self._layout.delimiter
