@@ -42,7 +42,7 @@ def _reference(x: Floats, mean: float, deviation: float) -> Floats:
 
 def _simplified(x: Floats, mean: float, deviation: float) -> Floats:
     a, b = np.float32(0.5 / deviation**2), np.float32(np.log(deviation * np.sqrt(2 * np.pi)))
-    return -(a * (x - mean).astype(np.float32) ** 2 + b)
+    return -(a * (x - mean).astype(np.float32) ** 2 + b).astype(np.float64)
 
 
 def _integer(x: Floats, mean: float, deviation: float) -> Floats:

@@ -6,6 +6,7 @@ FOLDER holds wrist_exercises/ and fan_vibration/, each as CLASS/RECORDING.csv.
 """
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from intbayes_host.windows import windowed
 SEEDS = range(20)
 
 
-def summary(shares: list[float]) -> str:
+def summary(shares: Sequence[float]) -> str:
     return f"{np.mean(shares):.1%} ({min(shares):.1%} to {max(shares):.1%})"
 
 

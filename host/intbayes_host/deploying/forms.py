@@ -75,7 +75,8 @@ class Program:
 
 def program(form: Form, model: Model) -> Program:
     rows = rows_of(model)
-    prepare, inputs = "", []
+    prepare = ""
+    inputs: list[tuple] = []
     if outputs := outputs_of(model):
         prepare = _PROJECT
         inputs = [(0, 0.0, list(enumerate(weights.tolist(), at))) for at, weights, _ in outputs]

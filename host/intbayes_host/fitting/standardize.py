@@ -32,7 +32,7 @@ class Standardized:
         # The median over the classes in which the column varies, so no one class sets it.
         varies = (raw.counts > 1) & (raw.variances > (self._centres * 2.0**-46) ** 2)
         typical = np.ma.median(np.ma.array(variances, mask=~varies), axis=0)
-        self._variances = typical.filled(variances.min(axis=0))
+        self._variances = np.where(varies.any(axis=0), typical, variances.min(axis=0))
         self._used = varies.any(axis=0) | (np.ptp(self._centres, axis=0) ** 2 > self._variances)
         self._used[0] |= not self._used.any()
         self._scales = np.sqrt(self._variances[self._used])

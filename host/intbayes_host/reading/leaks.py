@@ -110,5 +110,5 @@ def _is_time(values: Floats, plainly_named: bool) -> bool:
     if plainly_named:
         ordered = np.unique(values)
         shuffled_clock = len(ordered) == len(values) and _ticks_steadily(ordered)
-        return _climbs(values) or shuffled_clock or values.min() > 1e9
+        return _climbs(values) or shuffled_clock or bool(values.min() > 1e9)
     return _ticks_steadily(values) or _is_unix_time(values)

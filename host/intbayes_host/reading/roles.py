@@ -116,7 +116,7 @@ def _could_be_text_label(column: Column) -> bool:
         return False
     rows, distinct = len(column.cells), _codes(column).max() + 1
     filled = (word_indexes(column.cells) != EMPTY).mean() > 0.25
-    return (
+    return bool(
         filled and (distinct > 1 or not column.name) and (distinct <= 20 or distinct < 0.9 * rows)
     )
 

@@ -38,8 +38,8 @@ class Marginals:
             np.quantile(values, [0.0025, 0.9975], method="nearest") if len(values) else (0, 0)
         )
         if low == high or (values == np.rint(values)).all() and high - low < 2**40:
-            step = math.ceil((high - low + 1) / _BINS)  # whole numbers need whole bins
-            step = max(step, abs(low) * 2**-40)
+            # Whole numbers need whole bins.
+            step = max(math.ceil((high - low + 1) / _BINS), abs(low) * 2**-40)
             return low - 0.5 + step * np.arange(math.ceil((high - low + 1) / step) + 1)
         return np.linspace(low, high, _BINS + 1)
 

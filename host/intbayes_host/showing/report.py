@@ -54,7 +54,7 @@ def report_page(training: Training, facts: dict[str, Any]) -> str:
     marginals = Marginals(training)
     features = training.data.features
     alone = np.array([marginals.accuracy_alone(at) for at in range(len(features))])
-    ranked = np.argsort(-alone, kind="stable")[:_MOST_FEATURES]
+    ranked = np.argsort(-alone, kind="stable")[:_MOST_FEATURES].tolist()
     names = list(facts["classes"])[:_MOST_CLASSES]
     summary = (
         f"A model of kind {facts['model']}, from {facts['rows']:,} rows, with {len(features):,} "
