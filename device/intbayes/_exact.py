@@ -34,7 +34,7 @@ def new_spare(job: "Any") -> "Any":
     spare.pieces = array("H", bytes(4 * model._width + 4))
     spare.stream = BytesIO()
     spare.stream.write(spare.pieces)
-    spare.missing = ()
+    spare.missing, spare.repeat = (), None
     return spare
 
 
@@ -47,6 +47,9 @@ def answer(job: "Any", x: "Any", float_array: int) -> int:
     if job.table is not spare.whole:  # a handler has learned since the call began
         _module("_inputs").follow(job, spare.whole)
     try:
+        if spare.missing and (winner := _module("_missing").again(spare, x)) >= 0:
+            job.work[0] = -1
+            return winner
         missing = convert(spare, x, float_array)
         if missing != spare.missing:
             table = spare.whole

@@ -38,7 +38,10 @@ def test_real_rows(runtime, name):
     X = table(name)[0][:40].astype(np.float32).astype(float)
     gaps = np.where(np.random.default_rng(0).random(X.shape) < 0.2, np.nan, X)[:10]
     nothing = [[None] * X.shape[1]]
-    assert_same_as_host(runtime, model_of(name), X.tolist() + gaps.tolist() + nothing)
+    dead_sensor = [[None, *x[1:]] for x in X[:4].tolist()] + [[np.nan, None, *X[0, 2:].tolist()]]
+    assert_same_as_host(
+        runtime, model_of(name), X.tolist() + gaps.tolist() + dead_sensor * 2 + nothing
+    )
 
 
 @pytest.mark.parametrize(

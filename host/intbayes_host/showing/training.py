@@ -32,7 +32,7 @@ def training_facts(table: Table, training: Training) -> dict[str, Any]:
         "method": score.method,
         "test_rows": score.rows,
         "accuracy": score.accuracy,
-        "accuracy_interval": _wilson_interval(score.accuracy, score.rows),
+        "accuracy_interval": _wilson_interval(score.accuracy, score.independent),
         "baseline": float(per_class[training.data.class_counts().argmax()] / score.rows),
         "recall": {
             names[at]: float(score.confusion[at, at] / per_class[at]) if at < known else 0.0
