@@ -218,3 +218,10 @@ def test_costs_are_near_those_measured_on_the_emulated_core(kind, instructions, 
     model = fit(*table("breast_cancer"), kind)
     assert instructions <= worst_instructions(model) < 1.15 * instructions
     assert heap_bytes(model) == pytest.approx(heap, rel=0.03)
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_offset_beyond_a_floats_precision_is_refused_cleanly():
+    X = [[0.0], [1.0], [2.0], [1e30], [1e30], [1e30]]
+    with pytest.raises(InputError, match="too small"):
+        fit(X, [0, 0, 0, 1, 1, 1], "qda")

@@ -44,7 +44,7 @@ def _inputs(
     """Return the finest lanes that clamp `reach` deviations from each of these Gaussians."""
     centre = (means.min(axis=0) + means.max(axis=0)) / 2 * with_offsets
     furthest = (np.abs(means - centre) + np.sqrt(variances) * reach).max(axis=0)
-    reach = np.maximum(reach, np.abs(centre) * 2.0**-40)  # a float holds nothing finer
+    furthest = np.maximum(furthest, np.abs(centre) * 2.0**-40)  # a float holds nothing finer
     points = np.floor(np.log2((BIAS - 2**OFFSET_SHIFT) / furthest)).astype(np.int64)
     points = points.clip(_quantize.LOWEST_POINT, _quantize.HIGHEST_POINT)
     return _Inputs(points, np.rint(np.ldexp(centre, points - OFFSET_SHIFT)).astype(np.int64))
