@@ -20,7 +20,6 @@ from . import options
 from .output import printable
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
-_CERTAIN = 32768
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     import numpy as np
+
+    from intbayes._answers import CERTAIN
 
     from ..model import load
     from .rows import read_rows
@@ -56,7 +57,7 @@ def run(args: argparse.Namespace) -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # a file must hold any label, whatever the locale
     header = ["label", *(printable(f"p_{label}") for label in model.labels if args.proba)]
     cells = {label: _cell(label) for label in model.labels}
-    texts = [f"{share / _CERTAIN:.5f}" for share in range(_CERTAIN + 1) if args.proba]
+    texts = [f"{share / CERTAIN:.5f}" for share in range(CERTAIN + 1) if args.proba]
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(header)
     writer.writerows(

@@ -128,6 +128,8 @@ def _read(args: argparse.Namespace) -> tuple["Table", "Table | None"]:
 
 def _check_outputs(args: argparse.Namespace) -> None:
     """Stop before the work if a slip of the hand would overwrite something that matters."""
+    from intbayes._file import MAGIC
+
     from ..model import load
 
     output, report = Path(args.output), args.report and Path(args.report)
@@ -136,7 +138,7 @@ def _check_outputs(args: argparse.Namespace) -> None:
             raise InputError(f"{path}: name a file in a folder that exists.")
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not an ordinary file. Name another.")
-    if _start_of(output) not in (b"", b"IBAY"):
+    if _start_of(output) not in (b"", MAGIC):
         raise InputError(f"{output} exists and is not a model. Remove it, or name another with -o.")
     try:
         learned = load(output).learned

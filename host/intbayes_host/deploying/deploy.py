@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 
+from intbayes._file import MAGIC
 from intbayes._file import verify as verify_file
 from intbayes._save import SPARE
 
@@ -54,7 +55,7 @@ def deploy(
     replace = set(plan.conflicts) if force else set()
     earlier = board.read_file(path) if path in plan.changed else None
     kept = None
-    if earlier and path in plan.conflicts and earlier.startswith(b"IBAY"):
+    if earlier and path in plan.conflicts and earlier.startswith(MAGIC):
         replace.add(path)
         if replace >= plan.conflicts.keys():  # it may hold what the board has learned
             kept = _keep(board, path, earlier)

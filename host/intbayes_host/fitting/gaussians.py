@@ -60,7 +60,10 @@ class Gaussians:
 
     def scores(self, X: Floats) -> Floats:
         """Return -2 ln of each row's joint density, less a shared constant. The lowest wins."""
-        scores = self.squares(X) + self.constants()
+        return self._scores(X, self.squares(X))
+
+    def _scores(self, X: Floats, squares: Floats) -> Floats:
+        scores = squares + self.constants()
         if not self.projection and (missing := np.isnan(X)).any():
             scores -= missing @ np.log(self.variances).T
         return scores
@@ -80,7 +83,8 @@ class Gaussians:
         return chunks(rows, max(X.shape[1], min(len(self.owners), 128)))
 
     def _distances(self, X: Floats) -> Floats:
-        total = self.squares(X)[np.arange(len(X)), self.scores(X).argmin(axis=1)]
+        squares = self.squares(X)
+        total = squares[np.arange(len(X)), self._scores(X, squares).argmin(axis=1)]
         missing = np.isnan(X).sum(axis=1)
         if self.projection:
             total[missing > 0] = np.nan  # a board refuses these

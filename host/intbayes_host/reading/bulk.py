@@ -9,7 +9,8 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from .cells import ColumnReader, Floats
+from ..arrays import Floats
+from .cells import ColumnReader
 from .layout import SPACES, Layout
 
 

@@ -8,10 +8,9 @@ import struct
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Floats
 from ..limits import MAX_CLASSES
 from .notation import Notation
-
-Floats = NDArray[np.float64]
 
 _QUIET_NAN = 0x7FF8 << 48
 _PAYLOAD = 2**32 - 1

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Label
 from ..errors import InputError
 from ..limits import MAX_CLASSES
 from .cells import UNLISTED, word_indexes
@@ -15,7 +16,6 @@ from .notation import Notation, is_missing
 from .notes import Notes, listing, quote
 from .sheet import Column, Sheet
 
-Label = int | float | str
 NO_LABEL = -1
 
 

@@ -25,8 +25,6 @@ _BOOT_TEXT = re.compile(
 )
 _UNIT = re.compile(r"[(\[].*[)\]]|[°%].?|[mµuk]?[smgVA]|[hk]?Pa|deg.?|ppm|lux|cm|Hz|dBm?|\w+/s.*")
 
-Rows = list[tuple[int, list[str]]]  # each row's line index and cells
-
 
 @dataclass(frozen=True)
 class Layout:

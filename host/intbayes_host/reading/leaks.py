@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from .cells import Floats
+from ..arrays import Floats
 from .names import is_label_name, words
 from .sheet import Column
 

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .cells import Floats, word_indexes
+from ..arrays import Floats
+from .cells import word_indexes
 from .notation import is_missing
 from .notes import PER_KIND, Notes, quote
 from .sheet import TRUTH_VALUES, Column, Sheet

@@ -8,8 +8,9 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Floats
 from .bulk import read_bulk
-from .cells import BROKEN_ROW, FILLER, ColumnReader, Floats, Words, word_cell
+from .cells import BROKEN_ROW, FILLER, ColumnReader, Words, word_cell
 from .layout import COMMENT, SPACES, Layout, find_layout, holds_readings, is_remark, split, trimmed
 from .lines import BULK_CHARACTERS, lines_of, read_blocks
 from .names import key

@@ -9,10 +9,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Floats
 from ..errors import InputError
 from ..limits import MAX_FEATURES
 from ..progress import progress
-from .cells import BROKEN_ROW, NO_SUCH_COLUMN, Floats, Words, word_cell, word_indexes
+from .cells import BROKEN_ROW, NO_SUCH_COLUMN, Words, word_cell, word_indexes
 from .names import key
 from .notation import CLOCK, is_missing
 from .notes import Notes, listing, quote

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import default_names
+from ..arrays import Floats, Label, default_names
 from ..errors import InputError
 from ..limits import MAX_FEATURES
-from .cells import Floats
-from .labels import NO_LABEL, Classes, Label, classes_from_column, classes_from_names
+from .labels import NO_LABEL, Classes, classes_from_column, classes_from_names
 from .leaks import is_identifier, leak_reason
 from .matching import match_features
 from .names import is_label_name
