@@ -23,11 +23,10 @@ from threadpoolctl import threadpool_limits
 from intbayes_host import InputError, from_sklearn
 from intbayes_host.arrays import default_names, encode_labels
 from intbayes_host.costs import coefficient_bytes
-from intbayes_host.fitting.dataset import Dataset, dataset
-from intbayes_host.fitting.kinds import FORMS
-from intbayes_host.fitting.recipe import Recipe
+from intbayes_host.dataset import Dataset, dataset
+from intbayes_host.kinds import CHOICES
 from intbayes_host.progress import progress
-from intbayes_host.training import train
+from intbayes_host.training import Settings, train
 
 Figure = tuple[str, str, float]  # what was measured, on which model, and its value
 
@@ -47,8 +46,8 @@ GAP = "from_sklearn: the largest gap in nats, by scikit-learn, among rows that d
 
 
 def own_figures(rest: Dataset, held: Dataset, budget: int) -> Iterator[Figure]:
-    recipes = {kind: Recipe(kind) for kind in FORMS}
-    recipes[f"auto {budget} B"] = Recipe("auto", budget=budget)
+    recipes = {kind: Settings(kind) for kind in CHOICES}
+    recipes[f"auto {budget} B"] = Settings("auto", budget=budget)
     for name, recipe in recipes.items():
         start = time.perf_counter()
         try:

@@ -9,7 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from intbayes._logs import row_starts
 from intbayes_host.arrays import Floats, Ints
-from intbayes_host.integer.terms import Terms
+from intbayes_host.modelfile.table_section import Row
 
 from .c_compiler import SOURCES, Run, run_c
 from .tasks import Fitted, Task
@@ -36,7 +36,7 @@ def _rows(fitted: Fitted) -> Iterable[str]:
     count, width = model.means.shape
     order = range(count) if model.projection else np.argsort(-model.log_weights, kind="stable")
     for row, start in zip(order, row_starts(table), strict=True):
-        places = np.arange(width) if model.projection else words[Terms(words, start).lanes] & 0xFFFF
+        places = np.arange(width) if model.projection else words[Row(words, start).lanes] & 0xFFFF
         first = row * width if model.kind == "qda" else 0
         terms = (
             _braces([first + at, model.means[row, at], 1 / model.variances[row, at]])

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from intbayes_host.arrays import Floats
 from intbayes_host.fitting.gaussians import Gaussians
-from intbayes_host.model import serialize
+from intbayes_host.training.serialize import serialize
 
 DEVIATIONS = (0.001, 0.01, 0.1, 1)
 _OURS, _THEIRS = "#1f6fb5", "#a8adb3"

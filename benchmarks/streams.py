@@ -12,10 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
-from intbayes_host.fitting.dataset import Dataset, dataset
-from intbayes_host.fitting.recipe import Recipe
+from intbayes_host.dataset import Dataset, dataset
 from intbayes_host.reading import Table, read_table
-from intbayes_host.training import TEST_SHARE, build, train
+from intbayes_host.training import TEST_SHARE, Settings, build, train
 from intbayes_host.windows import windowed
 
 SEEDS = range(20)
@@ -30,7 +29,7 @@ def classification(table: Table, data: Dataset) -> None:
     groups = np.searchsorted(table.recordings, np.arange(len(table.X)), "right")
     samples = dataset(table.X, np.asarray(table.y), table.labels, table.features, groups)
     for name, rows in ("single samples", samples), ("windows", data):
-        results = [train(rows, Recipe(seed=seed)).evaluation for seed in SEEDS]
+        results = [train(rows, Settings(seed=seed)).evaluation for seed in SEEDS]
         print(f"  {name}: accuracy {summary([result.accuracy for result in results])},", end=" ")
         print(f"agreement with float {summary([result.agreement for result in results])}")
 
@@ -42,7 +41,7 @@ def anomalies(data: Dataset, healthy: list[str], faulty: list[str]) -> None:
     for seed in SEEDS:
         rest, held_out = data.subset(np.isin(names, healthy)).split(TEST_SHARE, seed)
         one_class = replace(rest, y=np.zeros_like(data.y), labels=["healthy"], window=None)
-        model = build(one_class, Recipe(seed=seed))[0]
+        model = build(one_class, Settings(seed=seed))[0]
         alarms = np.array([label is None for label in model.classify(data.X)])
         false_alarms.append(alarms[held_out.rows].mean())
         flagged.append(alarms[np.isin(names, faulty)].mean())

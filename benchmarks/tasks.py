@@ -7,11 +7,10 @@ import numpy as np
 from sklearn import datasets
 
 from intbayes_host.arrays import Floats, Ints, default_names, encode_labels
-from intbayes_host.fitting.dataset import dataset
+from intbayes_host.dataset import dataset
 from intbayes_host.fitting.gaussians import Gaussians
-from intbayes_host.fitting.recipe import Recipe
-from intbayes_host.model import Model
-from intbayes_host.training import build
+from intbayes_host.modelfile import Model
+from intbayes_host.training import Settings, build
 
 ROWS = 100  # at most, of the 30% held out
 SIZES = {
@@ -59,7 +58,7 @@ class Task:
 
     def fit(self, kind: str = "nb") -> Fitted:
         data = dataset(self.X, self.y, list(range(self.classes)), default_names(self.features))
-        return Fitted(*build(data, Recipe(kind)), self.rows)
+        return Fitted(*build(data, Settings(kind)), self.rows)
 
     def in_bytes(self) -> "Task":
         """Return the same task as an 8-bit sensor would read it."""

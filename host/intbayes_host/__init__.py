@@ -1,13 +1,13 @@
 """Train Gaussian classifiers for the intbayes board package."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .errors import InputError
 
 if TYPE_CHECKING:
     from .api import fit, from_sklearn
-    from .model import Model, load
+    from .modelfile import Model, load
     from .reading import read_table
     from .training import train
 
@@ -17,14 +17,14 @@ __all__ = ["InputError", "Model", "fit", "from_sklearn", "load", "read_table", "
 _HOMES = {
     "fit": "api",
     "from_sklearn": "api",
-    "Model": "model",
-    "load": "model",
+    "Model": "modelfile",
+    "load": "modelfile",
     "read_table": "reading",
     "train": "training",
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f".{_HOMES[name]}", __name__), name)

@@ -1,35 +1,39 @@
 """Models from arrays, data frames and scikit-learn estimators."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .arrays import as_labels, as_readings, column_names, default_names, encode_labels
+from .dataset import check_size, dataset
 from .errors import InputError
-from .fitting.dataset import check_size, dataset
 from .fitting.priors import Priors
-from .fitting.recipe import Recipe
-from .fitting.threshold import threshold
-from .model import Model, serialize
-from .training import build
+from .modelfile import Model
+from .training import Settings, build
+from .training.serialize import serialize
+from .training.threshold import threshold
+
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
 
 
 def fit(
-    X: Any,
-    y: Any,
-    model: str = "nb",
+    X: ArrayLike,
+    y: ArrayLike,
+    model: str = Settings.model,
     *,
     priors: Priors = "learned",
     features: Sequence[str] | None = None,
-    false_alarms: float = Recipe.false_alarms,
+    false_alarms: float = Settings.false_alarms,
     seed: int = 0,
     budget: int | None = None,
 ) -> Model:
     """Fit a model to all the rows of X (samples x features; NaN is missing) and their labels y.
 
-    `model` is "nb", "mixture", "lda", "qda", or "auto" to choose by cross-validation. `budget`
-    is the most bytes of a board's RAM that the coefficients may take.
+    `model` is a kind, as `intbayes train --help` lists them, or "auto" to choose by
+    cross-validation. `budget` is the most bytes of a board's RAM that the coefficients may take.
     `priors` is "learned", "uniform", or weights in label order or by label. `features` names the
     columns. `classify` will give None for a share `false_alarms` of rows like these.
 
@@ -39,16 +43,16 @@ def fit(
     readings = as_readings(X)
     labels, codes = encode_labels(y)
     names = _names(column_names(X) if features is None else features, readings.shape[1])
-    recipe = Recipe(model, priors, false_alarms, seed, budget)
-    return build(dataset(readings, codes, labels, names), recipe)[0]
+    settings = Settings(model, priors, false_alarms, seed, budget)
+    return build(dataset(readings, codes, labels, names), settings)[0]
 
 
 def from_sklearn(
-    estimator: Any,
-    X: Any = None,
+    estimator: "BaseEstimator",
+    X: ArrayLike | None = None,
     *,
     features: Sequence[str] | None = None,
-    false_alarms: float = Recipe.false_alarms,
+    false_alarms: float = Settings.false_alarms,
 ) -> Model:
     """Convert a fitted scikit-learn estimator or pipeline, keeping its own variances.
 
@@ -57,7 +61,7 @@ def from_sklearn(
     each class is truly Gaussian.
     """
     try:
-        from .fitting.estimators import gaussians_of
+        from .kinds.estimators import gaussians_of
     except ModuleNotFoundError as error:
         raise InputError(
             "from_sklearn needs scikit-learn. Install it with: pip install 'intbayes[all]'"

@@ -3,11 +3,9 @@
 The constants were measured with MicroPython on QEMU's lx106, the ESP8266's core, not on a chip.
 """
 
-from intbayes._logs import row_starts
-from intbayes._quantize import FIRST_LANE
-from intbayes._window import recipe
+from intbayes.kernels import layout
 
-from .model import Model
+from .modelfile import Model
 
 # Instructions. The kernels' loops set the small ones, and the interpreter the large ones.
 _CALL = 3_000
@@ -32,8 +30,7 @@ _SAMPLE = 32  # for each feature of the check samples
 
 def coefficient_bytes(model: Model) -> int:
     """Return the RAM that the table and the projection take, which a budget limits."""
-    board = model.on_board
-    return 4 * (len(board._table) + len(board._projection or ()))
+    return model.sections.size(layout.TAG_TABLE) + model.sections.size(layout.TAG_PROJECTION)
 
 
 def worst_instructions(model: Model) -> int:
@@ -41,15 +38,13 @@ def worst_instructions(model: Model) -> int:
 
     Most readings take fewer. One that is far from every class takes further passes.
     """
-    board = model.on_board
-    table, lanes = board._table, board._table[1] - FIRST_LANE
-    rows = len(row_starts(table))
-    total = _CALL + _LANE * lanes + _ROW * rows + _TERM * ((table[2] - table[1]) // 2 - rows)
-    if board._projection:
-        outputs = board._projection[1]
-        products = len(board._projection) - 2 - 2 * outputs
-        total += _PROJECTION + _OUTPUT * outputs + _PRODUCT * products
-    if board._offsets:
+    table, projection = model.sections.table, model.sections.projection
+    lanes, terms = len(table.lanes), sum(len(row.terms) for row in table.rows)
+    total = _CALL + _LANE * lanes + _ROW * len(table.rows) + _TERM * terms
+    if projection:
+        products = sum(len(output.weights) for output in projection.outputs)
+        total += _PROJECTION + _OUTPUT * len(projection.outputs) + _PRODUCT * products
+    if table.offsets:
         total = 2 * total + _OFFSET_CALL + _OFFSET_LANE * lanes  # after a native call in vain
     return total
 
@@ -59,21 +54,19 @@ def heap_bytes(model: Model) -> int:
 
     That is for `predict`, or for one stream if the model has windows.
     """
-    board = model.on_board
-    table = board._table
-    work = 4 * table[4]
+    sections, table = model.sections, model.sections.table
+    work = 4 * table.scores_end
     texts = [label.encode() for label in model.labels if isinstance(label, str)]
-    sizes = [_PACKAGE, coefficient_bytes(model), work, len(board._features) + 1]
-    sizes += [_list_bytes(len(model.labels)), len(board._window or b"")]
+    sizes = [_PACKAGE, coefficient_bytes(model), work, sections.size(layout.TAG_FEATURES) + 1]
+    sizes += [_list_bytes(len(model.labels)), sections.size(layout.TAG_WINDOW)]
     sizes += [_BLOCK + len(text) + 1 for text in texts]
     sizes += [_BLOCK for label in model.labels if isinstance(label, float)]
-    if board._projection:
-        sizes += [_PROJECTION_CODE, 4 * table[1]]  # with a copy of the lanes
-    if board._offsets:
-        sizes += [_OFFSET_CODE, work, _list_bytes(len(board._offsets)), 8 * len(model.features)]
-    if board._window:
-        length, _, scales = recipe(board)
-        sizes += [_WINDOW_CODE, 4 * length * len(scales)]
+    if sections.projection:
+        sizes += [_PROJECTION_CODE, 4 * table.rows_start]  # with a copy of the lanes
+    if table.offsets:
+        sizes += [_OFFSET_CODE, work, _list_bytes(len(table.offsets)), 8 * len(model.features)]
+    if window := sections.window:
+        sizes += [_WINDOW_CODE, 4 * window.length * len(window.axes)]
     return sum(-(-size // _BLOCK) * _BLOCK for size in sizes)
 
 

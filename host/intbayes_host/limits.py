@@ -1,7 +1,9 @@
 """The largest input that the tool accepts."""
 
-MAX_FEATURES = 2_000
-MAX_CLASSES = 1_000
+from intbayes.kernels import layout
+
+MAX_FEATURES = layout.MAX_FEATURES
+MAX_CLASSES = layout.MAX_LABELS
 MAX_FILE_BYTES = 2 * 2**30
 MAX_TERMS = 2**18  # classes times features: a table of 2 MiB
 MAX_READING = 1e38  # a board's floats end at 3.4e38

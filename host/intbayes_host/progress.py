@@ -1,11 +1,11 @@
 """Progress bars, shown only on a terminal and only once a job has proved slow."""
 
-from typing import Any
+from typing import NoReturn
 
 from tqdm import tqdm
 
 
-def progress(description: str, total: float | None, unit: str) -> "tqdm[Any]":
+def progress(description: str, total: float | None, unit: str) -> "tqdm[NoReturn]":
     """Return a bar on stderr. Use it as a context manager and call `update`."""
     return tqdm(
         desc=description,

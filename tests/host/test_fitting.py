@@ -12,8 +12,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import intbayes_host
 from intbayes_host import InputError, fit, from_sklearn
+from intbayes_host.dataset import dataset
 from intbayes_host.demo import demo_tables
-from intbayes_host.fitting.dataset import dataset
 from samples import model_of, table
 
 
@@ -24,7 +24,7 @@ def test_a_columns_unit_changes_nothing():
 
 
 def test_the_table_takes_eight_bytes_per_class_and_feature():
-    assert 4 * len(model_of("breast_cancer").on_board._table) == 8 * 60 + 4 * 30 + 8 * 2 + 24
+    assert model_of("breast_cancer").sections.table.words.nbytes == 8 * 60 + 4 * 30 + 8 * 2 + 24
 
 
 def test_missing_cells_are_left_out_of_training():

@@ -8,8 +8,8 @@ import pytest
 from intbayes_host import InputError, fit, train
 from intbayes_host.arrays import default_names
 from intbayes_host.costs import coefficient_bytes, heap_bytes, worst_instructions
-from intbayes_host.fitting.dataset import dataset
-from intbayes_host.fitting.recipe import Recipe
+from intbayes_host.dataset import dataset
+from intbayes_host.training import Settings
 from samples import table
 
 KINDS = ("mixture", "lda", "qda")
@@ -20,7 +20,7 @@ def rows_of(X, y, groups=None):
 
 
 def trained(X, y, kind, **options):
-    return train(rows_of(X, y), Recipe(kind, **options))
+    return train(rows_of(X, y), Settings(kind, **options))
 
 
 def noise(rows, columns):
@@ -60,7 +60,7 @@ def test_each_kind_learns_what_naive_bayes_cannot(kind, shape):
 @pytest.mark.parametrize("name", ["breast_cancer", "digits"])
 def test_integers_agree_with_floats(kind, name):
     data = rows_of(*table(name))
-    assert train(data, Recipe(kind), test=data).evaluation.agreement >= 0.999
+    assert train(data, Settings(kind), test=data).evaluation.agreement >= 0.999
 
 
 @pytest.mark.parametrize("kind", [*KINDS, "auto"])
@@ -124,12 +124,12 @@ def test_held_out_rows_with_gaps_are_left_out_for_lda_and_counted():
     X, y = blobs()
     holed = X.copy()
     holed[:7, 0] = np.nan
-    evaluation = train(rows_of(X, y), Recipe("lda"), test=rows_of(holed, y)).evaluation
+    evaluation = train(rows_of(X, y), Settings("lda"), test=rows_of(holed, y)).evaluation
     assert evaluation.rows == 293
     assert "cannot score the 7 that lack a reading" in evaluation.method
     holed[:, 0] = np.nan
     with pytest.raises(InputError, match="Every test row lacks a reading"):
-        train(rows_of(X, y), Recipe("lda"), test=rows_of(holed, y))
+        train(rows_of(X, y), Settings("lda"), test=rows_of(holed, y))
     with pytest.raises(InputError, match="every row has one"):
         fit(holed, y, "lda")
 
@@ -166,7 +166,7 @@ def test_cross_validation_never_parts_a_group():
     data = rows_of(X, groups % 2, groups)
 
     def best(rows):
-        return max(each.accuracy for each in train(rows, Recipe("auto"), test=rows).candidates)
+        return max(each.accuracy for each in train(rows, Settings("auto"), test=rows).candidates)
 
     assert best(replace(data, groups=None)) > 0.95
     assert best(data) < 0.8
@@ -196,7 +196,7 @@ def test_forms_that_cannot_fit_are_never_fitted():
     with pytest.raises(InputError, match="300 features and 10 classes are too many"):
         fit(X, y, "qda")
     candidates = trained(X, y, "auto").candidates
-    assert {each.accuracy for each in candidates if each.form.kind == "qda"} == {None}
+    assert {each.accuracy for each in candidates if each.form.kind.name == "qda"} == {None}
 
 
 def test_a_sample_keeps_rare_classes():
@@ -205,9 +205,9 @@ def test_a_sample_keeps_rare_classes():
 
 
 @pytest.mark.parametrize("options", [{"model": "forest"}, {"budget": 0}])
-def test_a_bad_recipe_is_refused(options):
+def test_bad_settings_are_refused(options):
     with pytest.raises(InputError, match="forest|above 0"):
-        Recipe(**options)
+        Settings(**options)
 
 
 @pytest.mark.parametrize(

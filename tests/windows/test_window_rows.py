@@ -7,9 +7,10 @@ import pytest
 from window_signals import MOTIONS, motion, motion_model, table_of
 
 from intbayes_host.board import BoardError, connect, install, package_files, plan_install
+from intbayes_host.deploying.streams import time_stream, verify_stream
 from intbayes_host.errors import InputError
 from intbayes_host.training import train
-from intbayes_host.windows import recipe_of, time_stream, verify_stream, window_rows, windowed
+from intbayes_host.windows import window_rows, windowed
 from samples import model_of
 
 
@@ -58,9 +59,9 @@ def test_test_rows_follow_the_training_recipe():
     data, test = windowed(table, 64, None, table_of([("wave", motion("wave", 200, seed=5))]))
     training = train(data, test=test)
     assert (training.evaluation.rows, training.evaluation.accuracy) == (5, 1)
-    recipe = recipe_of(training.model)
+    recipe = training.model.sections.window
     assert (recipe.length, recipe.hop, recipe.axes) == (64, 32, ["x", "y", "z"])
-    assert recipe_of(model_of("iris")) is None
+    assert model_of("iris").sections.window is None
 
 
 @pytest.mark.parametrize("offset, unit, spike", [(101325, 0.01, 0), (0, 1e-9, 1e20), (2**23, 1, 0)])

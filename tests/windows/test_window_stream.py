@@ -8,7 +8,8 @@ import pytest
 from window_signals import mixed, motion_model, table_of
 
 from intbayes import _window_kernel
-from intbayes_host.windows import Window, recipe_of, window_rows
+from intbayes_host.modelfile.window_section import Window
+from intbayes_host.windows import window_rows
 from samples import EXTREME_FLOATS, EXTREME_INTS, model_of
 
 
@@ -226,7 +227,7 @@ def test_unfit_recipes_are_refused(runtime):
         return messages
 
     model = motion_model()
-    good = recipe_of(model).to_bytes()
+    good = model.sections.window.to_bytes()
     headers = (0, 3, 32, 16), (1, 2, 32, 16), (1, 3, 3, 1), (1, 3, 4097, 1), (1, 3, 32, 0)
     recipes = [struct.pack("<BBHH", *header) + good[6:] for header in headers]
     recipes += [good[:-5] + struct.pack("<bi", *axis) for axis in ((127, 0), (-99, 0), (0, 2**29))]

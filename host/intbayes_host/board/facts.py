@@ -2,11 +2,13 @@
 
 import posixpath
 from dataclasses import dataclass
-from typing import Any
+from typing import TypedDict
 
 from .errors import BoardError
 
 _OLDEST = (1, 23)
+# How many values each field of sys.implementation._mpy has, from the lowest bits up.
+_MPY_MAJORS, _MPY_MINORS, _MPY_ARCHITECTURES = 256, 4, 16
 # mpy-cross's names, in the order of MicroPython's py/persistentcode.h.
 _ARCHITECTURES = dict(
     enumerate(
@@ -15,6 +17,21 @@ _ARCHITECTURES = dict(
         start=1,
     )
 )
+
+
+class Report(TypedDict):
+    """What remote/facts.py gives."""
+
+    name: str
+    version: tuple[int, ...]
+    machine: str
+    mpy: int  # sys.implementation._mpy
+    platform: str
+    path: list[str]
+    home: str
+    clock: int | None
+    heap: int
+    flash: int
 
 
 @dataclass(frozen=True)
@@ -37,7 +54,7 @@ class Facts:
         return self.platform in ("linux", "darwin")
 
 
-def read_facts(port: str, report: dict[str, Any]) -> Facts:
+def read_facts(port: str, report: Report) -> Facts:
     """Interpret the report of remote/facts.py, refusing a board that cannot be served."""
     mpy, version = report["mpy"], report["version"]
     if report["name"] != "micropython" or version < _OLDEST:
@@ -58,12 +75,14 @@ def read_facts(port: str, report: dict[str, Any]) -> Facts:
     libs = [p for p in search_path if p.endswith("/lib") and not p.startswith("/rom")]
     if not libs:
         raise BoardError(f"{port}: sys.path has no lib folder. Make boot.py leave /lib in it.")
+    rest, mpy_major = divmod(mpy, _MPY_MAJORS)
+    rest, mpy_minor = divmod(rest, _MPY_MINORS)
     return Facts(
         platform=report["platform"],
         machine=report["machine"],
         version=version,
-        mpy_version=(mpy & 255, mpy >> 8 & 3),
-        arch=_ARCHITECTURES.get(mpy >> 10 & 15),
+        mpy_version=(mpy_major, mpy_minor),
+        arch=_ARCHITECTURES.get(rest % _MPY_ARCHITECTURES),
         clock_hz=report["clock"],
         free_heap=report["heap"],
         free_flash=report["flash"],

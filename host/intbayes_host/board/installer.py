@@ -108,8 +108,7 @@ def _switch_package(plan: Plan, steps: _Steps) -> None:
 
 
 def _require_room(board: Board, steps: _Steps) -> None:
-    volume = board.call("os.statvfs", posixpath.dirname(board.facts.lib) or "/")
-    block, free = volume[1], volume[4]
+    _, block, _, _, free, *_ = board.call("os.statvfs", posixpath.dirname(board.facts.lib) or "/")
     needed = _SPARE_BLOCKS + sum(-(-len(data) // block) for data in steps.drafts.values())
     if needed > free:
         raise BoardError(

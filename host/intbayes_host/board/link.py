@@ -64,7 +64,10 @@ class Board:
             self._defined.add(script)
 
     def call(self, function: str, *args: object, timeout: float | None = None) -> Any:
-        """Return `function(*args)`. The arguments and the result are plain literals."""
+        """Return `function(*args)`. The arguments and the result are plain literals.
+
+        The result's type is whatever the script on the board says, which cannot be checked here.
+        """
         lines = self.run(f"print({_VALUE!r},repr({_call(function, args)}))", timeout)
         try:
             [value] = [line.partition(_VALUE)[2] for line in lines if _VALUE in line][-1:]

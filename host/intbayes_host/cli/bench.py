@@ -27,12 +27,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ..board import connect
     from ..deploying.bench import bench
-    from ..model import load
-    from .board_text import bench_facts, board_rows, timing_lines
-    from .rows import read_rows
+    from ..modelfile import load
+    from ..report.board_facts import bench_facts
+    from .board_text import proof_rows, timing_lines
+    from .model_input import read_rows
 
     model = load(args.model)
     X = read_rows(args, model) if args.data else None
     with connect(args.port) as board:
         facts = bench_facts(board, bench(board, model, X, args.compare))
-    show(args, facts, [*columns(board_rows(facts), left=2), "", *timing_lines(facts)])
+    show(args, facts, [*columns(proof_rows(facts), left=2), "", *timing_lines(facts)])

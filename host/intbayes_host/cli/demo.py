@@ -4,7 +4,6 @@ A model that you have deployed is left alone.
 """
 
 import argparse
-from typing import Any
 
 from . import options
 from .output import columns, command, show
@@ -20,19 +19,20 @@ def run(args: argparse.Namespace) -> None:
     from ..demo import demo_tables
     from ..deploying.bench import bench
     from ..progress import progress
-    from ..showing.training import training_facts
+    from ..report.board_facts import bench_facts
+    from ..report.training_facts import training_facts
     from ..training import train
-    from .board_text import bench_facts, board_rows, timing_lines
+    from .board_text import proof_rows, timing_lines
 
-    results: dict[str, Any] = {}
+    results: dict[str, dict[str, object]] = {}
     lines = []
     tables = demo_tables()
     with connect(args.port or "sim") as board, progress("Demo", len(tables), "models") as bar:
         for name, table in tables.items():
             training = train(table)
             facts = training_facts(table, training)
-            facts |= bench_facts(board, bench(board, training.model, table.X))
-            results[name] = facts
+            timed = bench_facts(board, bench(board, training.model, table.X))
+            results[name] = {**facts, **timed}
             low, high = facts["accuracy_interval"]
             trained = (
                 f"{facts['accuracy']:.1%} right on {facts['test_rows']:,} held-out rows "
@@ -41,8 +41,8 @@ def run(args: argparse.Namespace) -> None:
             )
             lines += [
                 f"== {name}: {len(table.features)} features, {len(table.labels)} classes",
-                *columns([("Trained", trained), *board_rows(facts)], left=2),
-                *timing_lines(facts),
+                *columns([("Trained", trained), *proof_rows(timed)], left=2),
+                *timing_lines(timed),
                 "",
             ]
             bar.update()

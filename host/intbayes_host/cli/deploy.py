@@ -26,21 +26,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ..board import connect
     from ..deploying.deploy import deploy
-    from ..model import load
-    from .board_text import board_rows, proof_facts
+    from ..modelfile import load
+    from ..report.board_facts import proof_facts
+    from .board_text import proof_rows
 
     model = load(args.model)
     program = Path(args.main).read_bytes() if args.main else None
     with connect(args.port) as board:
         done = deploy(board, model, args.name, program, args.force)
-    facts = proof_facts(board, done.proof) | {
+    proof = proof_facts(board, done.proof)
+    facts = {
+        **proof,
         "path": done.path,
         "sent": done.sent,
         "unchanged": done.unchanged,
         "kept": done.kept,
     }
     sent = f"{len(done.sent)} file{'s' * (len(done.sent) != 1)} ({done.sent_bytes:,} bytes)"
-    rows = [*board_rows(facts), ("Sent", f"{sent}; {done.unchanged} unchanged")]
+    rows = [*proof_rows(proof), ("Sent", f"{sent}; {done.unchanged} unchanged")]
     if done.kept:
         rows.append(("Kept", f"the board's own {args.name} is now {done.kept}"))
     port = ["--port", args.port] if args.port else []

@@ -1,10 +1,13 @@
 """Show a model's labels, features, Q formats and size, and which boards it fits."""
 
 import argparse
-from typing import Any
+from typing import TYPE_CHECKING
 
 from . import options
 from .output import columns, show, some
+
+if TYPE_CHECKING:
+    from ..report.model_facts import FormatFacts, ModelFacts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,14 +16,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..model import load
-    from ..showing.model import model_facts
+    from ..modelfile import load
+    from ..report.model_facts import model_facts
 
     facts = model_facts(load(args.model))
     show(args, facts, [*columns(_summary(facts), left=2), "", *_features(facts["formats"])])
 
 
-def _summary(facts: dict[str, Any]) -> list[tuple[str, str]]:
+def _summary(facts: "ModelFacts") -> list[tuple[str, str]]:
     fits = [f"{board} {'yes' if fit else 'no'}" for board, fit in facts["fits"].items()]
     rows = [
         ("Model", facts["model"] + (", with what a board has learned" if facts["learned"] else "")),
@@ -37,7 +40,7 @@ def _summary(facts: dict[str, Any]) -> list[tuple[str, str]]:
     return rows
 
 
-def _features(formats: list[dict[str, Any]]) -> list[str]:
+def _features(formats: list["FormatFacts"]) -> list[str]:
     rows = [
         [
             entry["feature"],

@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Callable
-from typing import Any
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +26,7 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def add_reading(parser: Any) -> None:
+def add_reading(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--label", metavar="COLUMN", help="the label's column, by name or number")
     parser.add_argument(
         "--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,"

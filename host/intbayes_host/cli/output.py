@@ -7,8 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 
@@ -22,7 +21,7 @@ def note(message: str, kind: str = "note") -> None:
     print(f"{kind}: {printable(message)}", file=sys.stderr)
 
 
-def show(args: argparse.Namespace, facts: dict[str, Any], lines: Iterable[str]) -> None:
+def show(args: argparse.Namespace, facts: Mapping[str, object], lines: Iterable[str]) -> None:
     """Print a command's result: `facts` with --json, and otherwise `lines`."""
     print(json.dumps(facts, indent=2) if args.json else "\n".join(map(printable, lines)))
 

@@ -16,6 +16,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from itertools import repeat
 
+from intbayes.kernels.layout import CERTAIN
+
 from . import options
 from .output import printable
 
@@ -33,10 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     import numpy as np
 
-    from intbayes._answers import CERTAIN
-
-    from ..model import load
-    from .rows import read_rows
+    from ..modelfile import load
+    from .model_input import read_rows
 
     model = load(args.model)
     X = read_rows(args, model)

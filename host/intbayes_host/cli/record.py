@@ -20,7 +20,7 @@ from . import options
 from .output import command, note, show, some
 
 if TYPE_CHECKING:
-    from ..recording import Recording
+    from ..board.recording import Recording
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from ..board import connect
-    from ..recording import Take, record
+    from ..board.recording import Take, record
 
     take = Take(args.sensor, args.label, args.output, args.rate, args.seconds)
     with connect(args.port) as board:

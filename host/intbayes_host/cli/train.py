@@ -9,14 +9,18 @@ examples:
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from intbayes.kernels.layout import MAGIC
+
+from .. import kinds
 from ..errors import InputError
 from ..files import write_atomically
 from . import options
 from .output import command, note, show
 
 if TYPE_CHECKING:
+    from ..dataset import Dataset
     from ..reading import Table
 
 
@@ -31,16 +35,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     reading = parser.add_argument_group("reading, all worked out from the files by default")
     options.add_reading(reading)
     reading.add_argument("--label-from", choices=["file", "folder"], help="label rows by a name")
-    several: Any = {"action": "append", "default": [], "metavar": "COLUMN"}
-    reading.add_argument("--ignore", help="leave out columns, as in a,b", **several)
-    reading.add_argument("--keep", help="use columns that would be left out", **several)
+    for flag, meaning in (
+        ("--ignore", "leave out columns, as in a,b"),
+        ("--keep", "use columns that would be left out"),
+    ):
+        reading.add_argument(flag, action="append", default=[], metavar="COLUMN", help=meaning)
 
     model = parser.add_argument_group("the model")
     model.add_argument(
         "--model",
-        default="nb",
-        choices=["nb", "mixture", "lda", "qda", "auto"],
-        help="its kind; auto tries them all (default: nb, naive Bayes)",
+        default=kinds.DEFAULT,
+        choices=kinds.CHOICES,
+        help=f"its kind; {kinds.AUTO} tries them all "
+        f"(default: {kinds.DEFAULT}, {kinds.TITLES[kinds.DEFAULT]})",
     )
     model.add_argument(
         "--budget",
@@ -79,33 +86,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..fitting.recipe import Recipe
-    from ..showing.training import training_facts
-    from ..training import train
+    from ..report.training_facts import training_facts
+    from ..training import Settings, train
     from .training_text import training_lines
 
     if args.hop and not args.window:
         raise InputError("--hop needs --window.")
     _check_outputs(args)
     table, test = _read(args)
-    recipe = Recipe(args.model, args.priors, args.false_alarms, args.seed, args.budget)
-    rows: tuple[Any, Any] = table, test
+    settings = Settings(args.model, args.priors, args.false_alarms, args.seed, args.budget)
+    rows: tuple[Table | Dataset, Table | Dataset | None] = table, test
     if args.window:
         from ..windows import windowed
 
         rows = windowed(table, args.window, args.hop, test)
     for line in table.notes + (test.notes if test else []):
         note(line)
-    training = train(rows[0], recipe, test=rows[1], test_share=args.split)
+    training = train(rows[0], settings, test=rows[1], test_share=args.split)
     facts = training_facts(table, training)
     if args.report:
-        from ..showing.report import report_page
+        from ..report.page import report_page
 
         write_atomically(args.report, report_page(training, facts).encode())
     training.model.save(args.output)
     saved = f"Saved {args.output}" + (f" and {args.report}" if args.report else "")
     lines = [*training_lines(facts), "", f"{saved}. Next: {command('deploy', args.output)}"]
-    show(args, facts | {"output": args.output}, lines)
+    show(args, {**facts, "output": args.output}, lines)
 
 
 def _read(args: argparse.Namespace) -> tuple["Table", "Table | None"]:
@@ -128,9 +134,7 @@ def _read(args: argparse.Namespace) -> tuple["Table", "Table | None"]:
 
 def _check_outputs(args: argparse.Namespace) -> None:
     """Stop before the work if a slip of the hand would overwrite something that matters."""
-    from intbayes._file import MAGIC
-
-    from ..model import load
+    from ..modelfile import load
 
     output, report = Path(args.output), args.report and Path(args.report)
     for path in filter(None, (output, report)):
@@ -158,4 +162,4 @@ def _start_of(path: Path) -> bytes:
     if not path.exists():
         return b""
     with path.open("rb") as file:
-        return file.read(4)
+        return file.read(len(MAGIC))

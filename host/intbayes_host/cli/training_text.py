@@ -1,7 +1,6 @@
 """A training run as text for the terminal."""
 
-from typing import Any
-
+from ..report.training_facts import CandidateFacts, TrainingFacts
 from .output import columns, some
 
 _WIDEST_MATRIX = 30  # classes
@@ -9,7 +8,7 @@ _NAME_WIDTH = 10
 _POOR_AGREEMENT = 0.99
 
 
-def training_lines(facts: dict[str, Any]) -> list[str]:
+def training_lines(facts: TrainingFacts) -> list[str]:
     lines = columns(_reading(facts), left=2)
     if facts["candidates"]:
         lines += ["", *_candidates(facts["candidates"])]
@@ -18,7 +17,7 @@ def training_lines(facts: dict[str, Any]) -> list[str]:
     return [*lines, *columns(_scores(facts), left=2), "", *_confusion(facts)]
 
 
-def _reading(facts: dict[str, Any]) -> list[tuple[str, str]]:
+def _reading(facts: TrainingFacts) -> list[tuple[str, str]]:
     classes = [f"{name} ({count:,})" for name, count in facts["classes"].items()]
     windows = f", which gave {facts['windows']:,} windows" if facts["windows"] else ""
     return [
@@ -30,7 +29,7 @@ def _reading(facts: dict[str, Any]) -> list[tuple[str, str]]:
     ]
 
 
-def _candidates(candidates: list[dict[str, Any]]) -> list[str]:
+def _candidates(candidates: list[CandidateFacts]) -> list[str]:
     rows = [
         [
             entry["name"],
@@ -47,7 +46,7 @@ def _candidates(candidates: list[dict[str, Any]]) -> list[str]:
     return lines
 
 
-def _scores(facts: dict[str, Any]) -> list[tuple[str, str]]:
+def _scores(facts: TrainingFacts) -> list[tuple[str, str]]:
     low, high = facts["accuracy_interval"]
     accuracy = (
         f"{facts['accuracy']:.1%} (95% interval {low:.1%} to {high:.1%}); "
@@ -65,7 +64,7 @@ def _scores(facts: dict[str, Any]) -> list[tuple[str, str]]:
     return [*rows, ("Size", f"{size} with the package ({facts['model']} model)")]
 
 
-def _confusion(facts: dict[str, Any]) -> list[str]:
+def _confusion(facts: TrainingFacts) -> list[str]:
     names = list(facts["classes"])
     shown = len(names) <= _WIDEST_MATRIX
     short = [name[:_NAME_WIDTH] for name in names] if shown else []

@@ -4,6 +4,7 @@ import statistics
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from intbayes.check import samples
 
@@ -11,12 +12,12 @@ from ..arrays import Floats
 from ..board import Board, BoardError
 from ..board.literals import literal
 from ..errors import InputError
-from ..model import Model
+from ..modelfile import Model
 from ..progress import progress
-from ..windows import StreamTiming, time_stream
-from . import forms
+from . import REMOTE, plain_python
 from .deploy import visiting
-from .verify import REMOTE, SLOW, Proof
+from .streams import StreamTiming, time_stream
+from .verify import SLOW, Proof
 
 _MOST_ROWS = 40
 _ITEMS_PER_COMMAND = 24  # a board compiles each command in RAM
@@ -42,11 +43,11 @@ class Benchmark:
 
 def bench(board: Board, model: Model, X: Floats | None = None, compare: bool = False) -> Benchmark:
     """Time the kernel and the float model on rows of X, or else on the model's check samples."""
-    if compare and model.on_board._projection:
+    if compare and model.sections.projection:
         raise InputError(f"--compare times forms of naive Bayes, and this model is {model.kind}.")
     rows = _choose_rows(model, X)
     expected = [model.labels.index(label) for label in model.predict(rows)]
-    plain = {"float": forms.FLOAT} | (forms.OTHERS if compare else {})
+    plain = {"float": plain_python.FLOAT} | (plain_python.OTHERS if compare else {})
     timings, too_large, stream = {}, [], None
     with (
         visiting(board, model, rows.tobytes()) as (proof, paths),
@@ -63,20 +64,20 @@ def bench(board: Board, model: Model, X: Floats | None = None, compare: bool = F
         timings["predict"] = time("predict on a list", "model.predict,model.labels.index")
         for key, form in plain.items():
             try:
-                _load(board, forms.program(form, model))
+                _load(board, plain_python.program(form, model))
                 timings[key] = time(form.name, "classify")
             except BoardError as error:
                 if "MemoryError" not in error.traceback:
                     raise
                 too_large.append(form.name)
                 board.soft_reset()
-        if model.on_board._window:
+        if model.sections.window:
             board.soft_reset()
             stream = time_stream(board, model, paths[0])
     return Benchmark(proof, len(rows), timings, too_large, stream)
 
 
-def _choose_rows(model: Model, X: Floats | None) -> np.ndarray:
+def _choose_rows(model: Model, X: Floats | None) -> NDArray[np.float32]:
     if X is None:
         X = np.array(list(samples(model.on_board)), dtype=float)
     X = X[np.isfinite(X).all(axis=1)]
@@ -85,14 +86,14 @@ def _choose_rows(model: Model, X: Floats | None) -> np.ndarray:
     return np.random.default_rng(0).permutation(X)[:_MOST_ROWS].astype("<f4")
 
 
-def _load(board: Board, program: forms.Program) -> None:
+def _load(board: Board, program: plain_python.Program) -> None:
     board.run("model = classify = None; rows = []; inputs = []")
     for name, items in (("rows", program.rows), ("inputs", program.inputs)):
         for *head, last in items:
-            terms = last if isinstance(last, list) else None
-            board.call(f"{name}.append", (*head, last if terms is None else []))
-            for start in range(0, len(terms or ()), _ITEMS_PER_COMMAND):
-                board.call(f"{name}[-1][-1].extend", last[start : start + _ITEMS_PER_COMMAND])
+            terms = last if isinstance(last, list) else []
+            board.call(f"{name}.append", (*head, [] if isinstance(last, list) else last))
+            for start in range(0, len(terms), _ITEMS_PER_COMMAND):
+                board.call(f"{name}[-1][-1].extend", terms[start : start + _ITEMS_PER_COMMAND])
     board.run(program.code)
 
 

@@ -1,15 +1,12 @@
 """Putting a model on a board, for good or for one command, and fetching it back."""
 
-import io
 import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 
-from intbayes._file import MAGIC
-from intbayes._file import verify as verify_file
-from intbayes._save import SPARE
+from intbayes.kernels.layout import MAGIC, SPARE_SUFFIX
 
 from ..board import (
     Board,
@@ -22,7 +19,8 @@ from ..board import (
 )
 from ..board.link import REMOTE, digest
 from ..errors import InputError
-from ..model import Model
+from ..modelfile import Model
+from ..modelfile.board_code import is_whole
 from .verify import Proof, require_heap, verify
 
 
@@ -74,18 +72,11 @@ def deploy(
 
 def _finish_saving(board: Board, path: str) -> None:
     """Put in place what a `save` on the board had written when the power failed."""
-    spare = board.read_file(path + SPARE)
-    if _is_model(spare) and not _is_model(board.read_file(path)):
+    spare = board.read_file(path + SPARE_SUFFIX)
+    if spare and is_whole(spare) and not is_whole(board.read_file(path) or b""):
         board.define(REMOTE / "install.py")
-        board.call("stage_copy", path + SPARE, path)
-        board.call("os.remove", path + SPARE)
-
-
-def _is_model(data: bytes | None) -> bool:
-    try:
-        return bool(verify_file(io.BytesIO(data or b"")))
-    except ValueError:
-        return False
+        board.call("stage_copy", path + SPARE_SUFFIX, path)
+        board.call("os.remove", path + SPARE_SUFFIX)
 
 
 def _package(board: Board) -> dict[str, bytes]:

@@ -1,12 +1,12 @@
 """Running rows through a model on a board."""
 
-from ..arrays import Floats, Label
+from ..arrays import Floats, Label, as_on_board
 from ..board import Board
-from ..integer.scoring import as_on_board
-from ..model import Model
+from ..modelfile import Model
 from ..progress import progress
+from . import REMOTE
 from .deploy import visiting
-from .verify import REMOTE, SLOW
+from .verify import SLOW
 
 _VALUES_PER_COMMAND = 128  # a board compiles each command in RAM
 
@@ -15,7 +15,7 @@ def predict_on(
     board: Board, model: Model, X: Floats, with_shares: bool
 ) -> tuple[list[Label], list[list[int]]]:
     """Return each row's label, and its probabilities if asked."""
-    answers = []
+    answers: list[tuple[int, list[int]]] = []
     step = max(1, _VALUES_PER_COMMAND // max(X.shape[1], len(model.labels) * with_shares))
     with visiting(board, model), progress("Predicting", len(X), "rows") as bar:
         board.define(REMOTE / "predict.py")

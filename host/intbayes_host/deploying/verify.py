@@ -1,16 +1,15 @@
 """Proving on a board that a model scores there exactly as it does here."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from intbayes.check import fingerprint
 
 from ..board import Board, BoardError
 from ..costs import coefficient_bytes, peak_heap_bytes
-from ..model import Model
-from ..windows import verify_stream
+from ..modelfile import Model
+from . import REMOTE
+from .streams import verify_stream
 
-REMOTE = Path(__file__).with_name("remote")
 SLOW = 120.0  # seconds: the bytecode kernel on a large model
 
 
@@ -35,7 +34,7 @@ def require_heap(board: Board, model: Model) -> None:
 
 def verify(board: Board, model: Model, path: str) -> Proof:
     """Load the board's file at `path` into its global `model`, and compare it with ours."""
-    if model.on_board._window:
+    if model.sections.window:
         board.soft_reset()
         verify_stream(board, model, path)
     board.soft_reset()

@@ -1,1 +1,1 @@
-"""From labelled rows to a float model."""
+"""The float model, and the statistics from which the kinds fit it."""

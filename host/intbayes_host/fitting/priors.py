@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..arrays import Floats, Label
+from ..dataset import Dataset
 from ..errors import InputError
-from .dataset import Dataset
 
 Priors = str | Sequence[float] | Mapping[Label, float] | Floats | None
 

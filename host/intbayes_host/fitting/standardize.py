@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .dataset import Dataset
-from .naive_bayes import floored, moments
+from ..dataset import Dataset
+from .moments import floored, moments
 
 MOST_ROWS = 20_000  # more would take longer and hardly move a mean or a covariance
 _TAIL = 0.01  # the share of a class's readings, at each end, that may be spikes

@@ -10,13 +10,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from ..board import Board, BoardError, scratch_files
 from ..deploying.deploy import install_package
+from ..deploying.streams import verify_stream
 from ..deploying.verify import SLOW
-from ..model import load
+from ..modelfile import load
 from ..progress import progress
-from ..windows import verify_stream
 
 FOLDER = Path(__file__).parent
 _CASES = {  # name: (function in cases.py, model)
@@ -44,7 +45,7 @@ def selftest(board: Board) -> Selftest:
     install_package(board)
     with scratch_files(board, [file.read_bytes() for file in files]) as scratch:
         paths = {file.stem: path for file, path in zip(files, scratch, strict=True)}
-        kernel, reason = _call(board, "kernel_of", paths["nb"], None)
+        kernel, reason = cast(tuple[str, str], _call(board, "kernel_of", paths["nb"], None))
         faults = {}
         with progress("Checking", len(_CASES), "checks") as bar:
             for name, (function, model) in _CASES.items():
@@ -62,7 +63,7 @@ def selftest(board: Board) -> Selftest:
     return Selftest(kernel, reason, faults)
 
 
-def _call(board: Board, function: str, path: str, kernel: str | None) -> tuple:
+def _call(board: Board, function: str, path: str, kernel: str | None) -> object:
     board.soft_reset()
     board.define(FOLDER / "cases.py")
     return board.call(function, path, kernel, timeout=SLOW)

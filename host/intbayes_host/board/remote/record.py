@@ -3,12 +3,12 @@
 import time
 
 if False:
-    from typing import Any
+    from typing import Sequence
 
 sensor: dict = {"__name__": "sensor"}  # the globals of the user's file
 
 
-def sensor_readings() -> "Any":
+def sensor_readings() -> "Sequence[float | None]":
     values = sensor["read"]()
     if isinstance(values, (int, float, bool)):
         return (values,)

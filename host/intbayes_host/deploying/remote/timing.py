@@ -5,11 +5,15 @@ from array import array
 from intbayes.check import nanoseconds
 
 if False:
-    from typing import Any
+    from typing import Callable
 
 
 def time_rows(
-    path: str, width: int, call: "Any", index_of: "Any" = int, bind: bool = False
+    path: str,
+    width: int,
+    call: "Callable",
+    index_of: "Callable[..., int]" = int,
+    bind: bool = False,
 ) -> None:
     row = array("f", range(width))
     if bind:

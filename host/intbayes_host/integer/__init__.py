@@ -1,1 +1,0 @@
-"""From a float model to the board's integers, and the board's arithmetic on NumPy arrays."""

@@ -1,0 +1,117 @@
+"""Every call into the board package's private code, which no other host module may import.
+
+The host runs the board's own arithmetic and file code, so that the two cannot disagree.
+"""
+
+import io
+from array import array
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from types import SimpleNamespace
+
+import intbayes
+from intbayes import _file, _logs, _missing, _quantize, _section, _window, _window_kernel, _write
+from intbayes._answers import HALVINGS as HALVINGS
+from intbayes._quantize import HEADROOM as HEADROOM
+from intbayes._quantize import Builder as Builder
+from intbayes._quantize import TooManyLanes as TooManyLanes
+from intbayes._quantize import coarseness_for as coarseness_for
+from intbayes._quantize import deviation as deviation
+from intbayes._quantize import usable as usable
+from intbayes.kernels import layout
+
+from ..arrays import Floats, Label
+
+Column = tuple[list[int], list[int], int]  # each row's mean and variance, and their scale
+Scales = list[tuple[int, int]]  # for each axis: its binary point, and its centre in counts
+Describer = Callable[[list[int], Floats], None]  # fills in features, from interleaved lanes
+
+
+@dataclass(frozen=True)
+class Quantized:
+    """A model in the board's integers."""
+
+    table: "array[int]"
+    offsets: list[int] | None  # one for each lane, if any lane has one
+    coarseness: int
+    projection: "array[int] | None" = None
+
+
+def is_whole(data: bytes) -> bool:
+    """Say whether these are the bytes of a model file, with the right digest."""
+    try:
+        return bool(_file.verify(io.BytesIO(data)))
+    except ValueError:
+        return False
+
+
+def read_sections(data: bytes) -> dict[bytes, bytes]:
+    """Return the contents of each section, by tag."""
+    _, places, _ = _file.sections(io.BytesIO(data))
+    return {tag: data[start : start + size] for tag, (start, size) in places.items()}
+
+
+def write(
+    kind: str,
+    labels: list[Label],
+    features: list[str],
+    threshold: int,
+    quantized: Quantized,
+    window: bytes | None,
+    statistics: bytes | None,
+) -> bytes:
+    """Return a model file."""
+    fields = SimpleNamespace(
+        kind=kind,
+        labels=labels,
+        threshold=threshold,
+        _features=_write.as_json(features),
+        _window=window,
+        _width=len(features),
+        _table=quantized.table,
+        _offsets=quantized.offsets,
+        _coarseness=quantized.coarseness,
+        _projection=quantized.projection,
+    )
+    extras = [(layout.TAG_STATISTICS, len(statistics), [statistics])] if statistics else []
+    file = io.BytesIO()
+    _write.write(file, fields, extras)
+    return file.getvalue()
+
+
+def check_statistics(model: intbayes.Model, section: bytes) -> None:
+    """Raise ValueError unless a board could learn on from this section."""
+    _section.read_head(io.BytesIO(section), (0, len(section)), model)
+
+
+def check_window(model: intbayes.Model) -> None:
+    """Raise ValueError unless a board could follow the model's window recipe."""
+    _window.recipe(model)
+
+
+def table_without(model: intbayes.Model, lanes: tuple[int, ...]) -> "array[int]":
+    """Return a table in which these lanes add nothing, or raise ValueError if there is none."""
+    return _missing.table_without(model, lanes)
+
+
+def quantize(columns: Iterable[Column], labels: list[int], weights: list[int]) -> Quantized:
+    """Return a model without a projection, whose rows have those labels and weights."""
+    return Quantized(*_quantize.quantize(columns, labels, weights))
+
+
+def set_constants(table: "array[int]", logs: list[int], coarseness: int) -> None:
+    """Store each ranked row's constant, given in octaves in Q.14."""
+    _logs.set_constants(table, _logs.row_starts(table), logs, coarseness)
+
+
+def describer(version: int, length: int, scales: Scales) -> Describer:
+    """Return what computes a window's features by that version of the recipe."""
+    describe = {1: _window_kernel.describe}[version]
+    header = _window.state_header(length, scales)
+
+    def run(lanes: list[int], features: Floats) -> None:
+        state = header + lanes
+        for axis in range(len(scales)):
+            describe(state, axis, features)
+
+    return run

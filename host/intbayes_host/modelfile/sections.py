@@ -1,0 +1,64 @@
+"""A typed view of each section of one model file."""
+
+import json
+import struct
+from functools import cached_property
+
+import intbayes
+from intbayes.kernels import layout
+
+from ..errors import InputError
+from . import board_code
+from .projection_section import ProjectionSection
+from .statistics_section import Statistics
+from .table_section import Table
+from .window_section import Window
+
+
+class Sections:
+    """`on_board` is the same file as the board's loader read it, so its indices are sound."""
+
+    def __init__(self, data: bytes, on_board: intbayes.Model) -> None:
+        self._on_board = on_board
+        self._contents = board_code.read_sections(data)
+        self.width = len(on_board.features)
+        self.label_count = len(on_board.labels)
+        self.coarseness: int
+        *_, self.coarseness, _threshold = struct.unpack_from(layout.FILE_HEADER, data)
+
+    def size(self, tag: bytes) -> int:
+        """Return a section's size in bytes, or 0 if the file has none."""
+        return len(self._contents.get(tag, b""))
+
+    @cached_property
+    def table(self) -> Table:
+        offsets = self._contents.get(layout.TAG_OFFSETS)
+        return Table(self._contents[layout.TAG_TABLE], json.loads(offsets) if offsets else None)
+
+    def table_without(self, lanes: tuple[int, ...]) -> Table:
+        """Return the table for readings that lack those lanes. ValueError says if there is none."""
+        return Table(board_code.table_without(self._on_board, lanes), self.table.offsets)
+
+    @cached_property
+    def projection(self) -> ProjectionSection | None:
+        data = self._contents.get(layout.TAG_PROJECTION)
+        return ProjectionSection.from_bytes(data) if data else None
+
+    @cached_property
+    def window(self) -> Window | None:
+        data = self._contents.get(layout.TAG_WINDOW)
+        if not data:
+            return None
+        try:
+            board_code.check_window(self._on_board)
+        except ValueError as error:
+            raise InputError(f"Cannot use the model: {error}.") from error
+        return Window.from_bytes(data, self._on_board.features)
+
+    @cached_property
+    def statistics(self) -> Statistics | None:
+        data = self._contents.get(layout.TAG_STATISTICS)
+        if data is None:
+            return None
+        board_code.check_statistics(self._on_board, data)
+        return Statistics.from_bytes(data, self.width, self.label_count)

@@ -1,0 +1,38 @@
+"""A float model as a model file."""
+
+import numpy as np
+
+from ..arrays import Label
+from ..errors import InputError
+from ..fitting.gaussians import Gaussians
+from ..kinds import kind_named
+from ..limits import MAX_READING
+from ..modelfile import Model, board_code
+from ..quantizing.statistics import statistics_of
+
+
+def serialize(
+    gaussians: Gaussians,
+    labels: list[Label],
+    features: list[str],
+    threshold: int,
+    window: bytes | None = None,
+    priors_given: bool = False,
+) -> Model:
+    """Quantize a float model and write it as a file.
+
+    Learning keeps the priors if they were given, or differ from the labels' shares of the rows.
+    """
+    kind, raw = kind_named(gaussians.kind), gaussians.projection or gaussians
+    if not (np.abs(raw.means) <= MAX_READING).all() or not (raw.variances <= MAX_READING**2).all():
+        raise InputError(f"The model has a mean or a deviation beyond {MAX_READING:g}.")
+    try:
+        quantized = kind.encode(gaussians)
+    except board_code.TooManyLanes as error:
+        raise InputError(f"The model is too large: {error}. Use fewer features.") from error
+    statistics = None
+    if kind.learns and gaussians.moments:
+        statistics = statistics_of(gaussians, gaussians.moments, priors_given).to_bytes()
+    return Model(
+        board_code.write(kind.name, labels, features, threshold, quantized, window, statistics)
+    )
