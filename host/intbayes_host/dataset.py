@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import Floats, Ints, Label, chunks
 from .errors import InputError
@@ -22,7 +23,7 @@ class Dataset:
     groups: Ints | None = None  # rows of one group, such as a recording, are never parted
     window: bytes | None = None  # how the rows were made from raw samples, for the model file
 
-    def subset(self, keep: np.ndarray) -> "Dataset":
+    def subset(self, keep: NDArray[np.bool_]) -> "Dataset":
         return replace(self, rows=self.rows[keep])
 
     def complete(self) -> "Dataset":
