@@ -23,7 +23,11 @@ TAG_TABLE = b"TABL"
 TAG_OFFSETS = b"OFFS"
 TAG_PROJECTION = b"PROJ"
 TAG_WINDOW = b"WNDW"
+TAG_RATE = b"RATE"
 TAG_STATISTICS = b"STAT"
+LOADED_TAGS = (
+    TAG_KIND, TAG_LABELS, TAG_FEATURES, TAG_TABLE, TAG_OFFSETS, TAG_PROJECTION, TAG_WINDOW, TAG_RATE
+)  # fmt: skip
 
 MAX_FEATURES = 2000
 MAX_LABELS = 1000
@@ -101,3 +105,46 @@ MIN_LENGTH = 4
 MAX_LENGTH = 4096
 # Each axis's features, by version of the recipe from 1. recipe1.py computes the first, and so on.
 RECIPES = (("mean", "crossings", "deviation", "range", "roughness"),)
+
+# The work area of one call: this header, the lanes' values, then two words for each ranked row.
+WORK_READER = 0  # bytecode keeps its tools for taking floats apart here
+WORK_GAPS = 1  # the lanes without a value; after `leave_out`, the features
+WORK_LEVEL = 2  # the scores are divided by 4**level
+WORK_BOUND = 3  # the winner's score plus the margin
+WORK_LABEL = 4  # the winner's
+WORK_SQUARES = 5  # the winner's score less its constant
+RANK_SCORE = 0  # exact for rows within the margin of the best
+RANK_CONSTANT = 1  # stands in for ROW_CONSTANT when readings are missing
+RANK_SIZE = 2
+MISSING = -1  # in place of a lane's value
+MISFIT = -2  # the same, for a reading that does not fit its cell
+
+# A contest: the rows for the scoring step to rank.
+CONTEST_FIRST = 0  # they are table[first:end]
+CONTEST_END = 1
+CONTEST_RANKS = 2  # where their words begin in the work area
+CONTEST_MARGIN = 3  # rows within this of the best are scored to the end
+CONTEST_GUESS = 4  # the first pass's bound: below 2**29, or else MAX_WORD
+
+# One label's statistics: a table's header and lanes, with a cell for each feature in place of rows.
+CELLS_LIMIT = 2  # the count at which a cell takes no more
+CELL_COUNT = 0
+CELL_SUM = 1  # of u, the lane's count plus CELL_BIAS: two pieces, lowest first
+CELL_SQUARES = 3  # the sum of u * u: three pieces
+CELL_SIZE = 6
+CELL_BIAS = 1 << 27
+PIECE_BITS = 28
+PIECE_MASK = (1 << PIECE_BITS) - 1
+MAX_COUNT = 1 << 26  # with u * u averaging below 2**59, every piece stays a small int
+FRACTION = 32  # a cell's moments have this many bits below a count
+FINEST = HIGHEST_POINT + FRACTION
+
+# A stream's state: this header, each axis's centre, then a ring of interleaved lane values.
+STATE_AXES = 0
+STATE_LENGTH = 1  # of a window, in samples
+STATE_HOP = 2
+STATE_RING = 3  # where the ring begins
+STATE_END = 4
+STATE_OLDEST = 5  # where the next sample goes
+STATE_DUE = 6  # samples still to come before the next window is complete
+STATE_CENTRES = 7  # in counts, plus BIAS

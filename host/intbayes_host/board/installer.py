@@ -15,7 +15,7 @@ from .errors import BoardError
 from .link import CHUNK, Board, digest
 from .plan import Layout, Plan, tidy_up
 
-_SPARE_BLOCKS = 8  # littlefs takes two for each of three new folders, and copies on write.
+_SPARE_BLOCKS = 12  # littlefs takes two for each of five new folders, and copies on write.
 
 
 @dataclass
@@ -97,7 +97,7 @@ def _list_steps(plan: Plan) -> _Steps:
 def _switch_package(plan: Plan, steps: _Steps) -> None:
     layout, new = plan.layout, f"{plan.layout.work}/new"
     for path in filter(layout.in_package, plan.files):
-        draft = f"{new}/{posixpath.basename(path)}"
+        draft = new + path.removeprefix(layout.package)
         steps.drafts[draft] = plan.files[path]
         if path not in plan.changed:
             steps.copies[draft] = path

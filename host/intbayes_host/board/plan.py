@@ -1,8 +1,8 @@
 """Comparing what should be on a board with what is there, and telling whose each file is.
 
-A file is intbayes's own if its path and hash stand in a receipt, or if it is one of this
-release's sources. Every install writes a receipt beside the package. A mip install can bring
-another inside it, in sha256sum's format, by which any later release knows its files.
+A file is intbayes's own if its path and hash stand in a receipt. Every install writes one beside
+the package. A mip install brings another inside it, in sha256sum's format, by which any later
+release knows its files.
 """
 
 import posixpath
@@ -11,9 +11,7 @@ from dataclasses import dataclass
 
 from . import wire
 from .link import REMOTE, Board, digest
-from .package import PACKAGE, package_sources
-
-MIP_RECEIPT = "mip.sha256"
+from .package import MIP_RECEIPT, PACKAGE
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ class Layout:
         ).encode()
 
     def in_package(self, path: str) -> bool:
-        return posixpath.dirname(path) == self.package
+        return path.startswith(f"{self.package}/")
 
 
 @dataclass(frozen=True)
@@ -133,10 +131,9 @@ def _rivals(board: Board, layout: Layout) -> list[str]:
 
 def _mip_files(board: Board, layout: Layout, found: dict[str, str]) -> set[tuple[str, str]]:
     folder, receipt = layout.package, f"{layout.package}/{MIP_RECEIPT}"
-    known = {(f"{folder}/{name}.py", digest(text)) for name, text in package_sources().items()}
-    if receipt in found:
-        known |= _read_receipt(board, receipt, folder) | {(receipt, found[receipt])}
-    return known
+    if receipt not in found:
+        return set()
+    return _read_receipt(board, receipt, folder) | {(receipt, found[receipt])}
 
 
 def _read_receipt(board: Board, path: str, folder: str) -> set[tuple[str, str]]:

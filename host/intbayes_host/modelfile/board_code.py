@@ -7,20 +7,28 @@ import io
 from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from types import SimpleNamespace
+from importlib import import_module
 
 import intbayes
-from intbayes import _file, _logs, _missing, _quantize, _section, _window, _window_kernel, _write
-from intbayes._answers import HALVINGS as HALVINGS
-from intbayes._quantize import HEADROOM as HEADROOM
-from intbayes._quantize import Builder as Builder
-from intbayes._quantize import TooManyLanes as TooManyLanes
-from intbayes._quantize import coarseness_for as coarseness_for
-from intbayes._quantize import deviation as deviation
-from intbayes._quantize import usable as usable
-from intbayes.kernels import layout
+from intbayes import _file, _open
+from intbayes._calls import logs as _logs
+from intbayes._calls import origin as _origin
+from intbayes._calls import quantize as _quantize
+from intbayes._calls import steps as _steps
+from intbayes._calls import stream as _stream
+from intbayes._calls import text as _text
+from intbayes._calls import write as _write
+from intbayes._calls.quantize import HEADROOM as HEADROOM
+from intbayes._calls.quantize import Builder as Builder
+from intbayes._calls.quantize import TooManyLanes as TooManyLanes
+from intbayes._calls.quantize import coarseness_for as coarseness_for
+from intbayes._calls.quantize import deviation as deviation
+from intbayes._calls.quantize import usable as usable
+from intbayes.kernels import layout, rows
 
 from ..arrays import Floats, Label
+
+HALVINGS = _steps.halvings()
 
 Column = tuple[list[int], list[int], int]  # each row's mean and variance, and their scale
 Scales = list[tuple[int, int]]  # for each axis: its binary point, and its centre in counts
@@ -61,37 +69,44 @@ def write(
     statistics: bytes | None,
 ) -> bytes:
     """Return a model file."""
-    fields = SimpleNamespace(
-        kind=kind,
-        labels=labels,
-        threshold=threshold,
-        _features=_write.as_json(features),
-        _window=window,
-        _width=len(features),
-        _table=quantized.table,
-        _offsets=quantized.offsets,
-        _coarseness=quantized.coarseness,
-        _projection=quantized.projection,
-    )
-    extras = [(layout.TAG_STATISTICS, len(statistics), [statistics])] if statistics else []
+    model = _open.empty_model()
+    model._features, model._width = _text.as_json(features), len(features)
+    model.kind, model.labels, model.threshold, model._window = kind, labels, threshold, window
+    model._table, model._offsets = quantized.table, quantized.offsets
+    model._coarseness, model._projection = quantized.coarseness, quantized.projection
+    header, sections = _write.own_sections(model)
+    if statistics:
+        sections.append((layout.TAG_STATISTICS, len(statistics), [statistics]))
     file = io.BytesIO()
-    _write.write(file, fields, extras)
+    _write.write(file, header, sections)
     return file.getvalue()
 
 
 def check_statistics(model: intbayes.Model, section: bytes) -> None:
     """Raise ValueError unless a board could learn on from this section."""
-    _section.read_head(io.BytesIO(section), (0, len(section)), model)
+    _origin.statistics_head(io.BytesIO(section), (0, len(section)), model)
 
 
 def check_window(model: intbayes.Model) -> None:
     """Raise ValueError unless a board could follow the model's window recipe."""
-    _window.recipe(model)
+    _stream.recipe(model)
 
 
 def table_without(model: intbayes.Model, lanes: tuple[int, ...]) -> "array[int]":
     """Return a table in which these lanes add nothing, or raise ValueError if there is none."""
-    return _missing.table_without(model, lanes)
+    if model._projection:
+        raise ValueError(f"a model of kind '{model.kind}' cannot skip a missing reading")
+    table, coarseness = array("i", model._table), model._coarseness
+    work = [layout.MISSING * (lane in lanes) for lane in range(table[layout.TABLE_ROWS])]
+    starts = _steps.row_starts(table)
+    logs = _steps.constant_logs(table, coarseness)
+    logs = [log - rows.log2_spread(table, at, work) for log, at in zip(logs, starts, strict=True)]
+    _logs.set_constants(table, starts, logs, coarseness)
+    for start in starts + [table[layout.TABLE_WATCHED]] * (table[layout.TABLE_WATCHED] < len(table)):
+        for at in range(start + layout.ROW_TERMS, rows.row_after(table, start), layout.TERM_SIZE):
+            if work[table[at] >> layout.LANE_SHIFT & layout.LANE_MASK]:
+                table[at] = layout.NULL_RULE
+    return table
 
 
 def quantize(columns: Iterable[Column], labels: list[int], weights: list[int]) -> Quantized:
@@ -101,13 +116,13 @@ def quantize(columns: Iterable[Column], labels: list[int], weights: list[int]) -
 
 def set_constants(table: "array[int]", logs: list[int], coarseness: int) -> None:
     """Store each ranked row's constant, given in octaves in Q.14."""
-    _logs.set_constants(table, _logs.row_starts(table), logs, coarseness)
+    _logs.set_constants(table, _steps.row_starts(table), logs, coarseness)
 
 
 def describer(version: int, length: int, scales: Scales) -> Describer:
     """Return what computes a window's features by that version of the recipe."""
-    describe = {1: _window_kernel.describe}[version]
-    header = _window.state_header(length, scales)
+    describe = import_module(f"intbayes.kernels.recipe{version}").describe
+    header = _stream.state_header(length, length, scales)
 
     def run(lanes: list[int], features: Floats) -> None:
         state = header + lanes

@@ -69,8 +69,14 @@ def hash_files(paths: list) -> list:
 
 
 def hash_folder(path: str) -> dict:
-    names = os.listdir(path) if is_folder(path) else []
-    return {name: hash_file(path + "/" + name) for name in names}
+    found = {}
+    for name in os.listdir(path) if is_folder(path) else []:
+        inside = hash_folder(path + "/" + name)
+        for below in inside:
+            found[name + "/" + below] = inside[below]
+        if not inside:
+            found[name] = hash_file(path + "/" + name)
+    return found
 
 
 # The file stays open between chunks: reopening one makes littlefs copy its last block.

@@ -1,0 +1,77 @@
+"""Going back to a model's file, for the sections that loading left there."""
+
+from io import BytesIO
+from struct import unpack
+
+from .._file import require, sections, verify
+from ..kernels.layout import (
+    FIXED_PRIORS,
+    LEARNED,
+    LEAST_PRECISION,
+    LOADED_TAGS,
+    MOST_PRECISION,
+    OWN_THRESHOLD,
+    SAVED_CELL_SIZE,
+    SAVED_LABEL,
+    SAVED_LABEL_SIZE,
+    SPARE_SUFFIX,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
+
+    from .._file import Places
+    from .._model import Model
+
+
+def survivor(path: str) -> str:
+    """Return the spare's path if it is whole and the model's own file is not, or else `path`."""
+    spare = path + SPARE_SUFFIX
+    return spare if _is_whole(spare) and not _is_whole(path) else path
+
+
+def _is_whole(path: str) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return bool(verify(file))
+    except (OSError, ValueError):
+        return False
+
+
+def reopen(origin: "tuple[str | bytes, bytes] | None") -> "tuple[BinaryIO, Places, int]":
+    """Return the open file, the sections that loading left, and the threshold that it has."""
+    if not origin:
+        return BytesIO(), {}, 0
+    source, digest = origin
+    file: BinaryIO = BytesIO()
+    try:
+        file = BytesIO(source) if isinstance(source, bytes) else open(survivor(source), "rb")
+        (_, _, threshold), places, found = sections(file)
+        if found == digest:
+            for tag in LOADED_TAGS:
+                places.pop(tag, None)
+            return file, places, threshold
+    except (OSError, ValueError):
+        pass
+    file.close()
+    raise ValueError("%s has changed or gone since this model was loaded; load it again" % source)
+
+
+def statistics_size(width: int, labels: int) -> int:
+    return 1 + width + labels * (SAVED_LABEL_SIZE + SAVED_CELL_SIZE * width)
+
+
+def statistics_head(
+    file: "BinaryIO", place: "tuple[int, int]", model: "Model"
+) -> "tuple[int, bytes, list[tuple[int, int]]]":
+    """Return the flags, each feature's precision, and each label's (rows, prior)."""
+    require(model.kind == "nb" and place[1] == statistics_size(model._width, len(model.labels)))
+    file.seek(place[0])
+    flags = file.read(1)[0]
+    precisions = file.read(model._width)
+    labels = [unpack(SAVED_LABEL, file.read(SAVED_LABEL_SIZE)) for _ in model.labels]
+    require(flags <= LEARNED | FIXED_PRIORS | OWN_THRESHOLD)
+    require(min(precisions) >= LEAST_PRECISION and max(precisions) <= MOST_PRECISION)
+    require(any(prior if flags & FIXED_PRIORS else rows for rows, prior in labels))
+    return flags, precisions, labels

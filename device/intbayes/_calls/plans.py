@@ -1,0 +1,187 @@
+"""Makes a call's plan, and takes over whenever the plan cannot serve the readings."""
+
+from array import array
+
+from .._machine import TARGET, TYPES, blank_plan, blank_table, refusal, work_area
+from .._parts import LOCK, part
+from ..kernels.layout import FIRST_LANE, HALF, MAX_LANES, ROW_SHAPE, TABLE_WIDTH
+from ..kernels.records import Plan, Step
+from .inputs import checked, has_gaps, in_place
+from .steps import answer_steps, projection_fits, row_starts  # noqa: F401
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from types import ModuleType
+
+    from .._model import Model
+    from ..kernels.records import Call, Function, Kernel, Label, Words
+    from .steps import Order
+
+BLANK = blank_table()
+_refused: "dict[str, str]" = {}  # why a kernel's machine code did not load
+
+
+def engine(native: bool) -> "ModuleType":
+    """Return the module with `call`, which makes a function of a Call, and the kernel `score`."""
+    return part("_" + TARGET if native else "kernels.run")
+
+
+def kernel(model: "Model", native: bool, home: str, name: str) -> "Kernel | None":
+    """Return a kernel's bytecode, or else its machine code if there is room."""
+    if not native:
+        return getattr(part("kernels.run", "kernels." + home), name)
+    if name not in _refused:
+        # An ESP8266 has room for few kernels, so there each has a file of its own.
+        file = "kernels.native." + (name if TARGET == "xtensa" else TARGET)
+        try:
+            return getattr(part("_" + TARGET if name == "score" else file), name)
+        except (ImportError, MemoryError, ValueError) as error:
+            _refused[name] = refusal(error)
+    note = "; %s runs as bytecode (%s)" % (name, _refused[name])
+    if note not in model.kernel_reason:
+        model.kernel_reason += note
+    return None
+
+
+def blank_for_bytecode(rescue: "Function") -> Plan:
+    return blank_plan(BLANK, rescue, False, None)
+
+
+def lanes_table(scales: "Iterable[int]", more: int = 0) -> "Words":
+    """Return a table without rows that has a lane for each reading, and `more` words of 0."""
+    lanes = [scale << HALF | at for at, scale in enumerate(scales)]
+    end = FIRST_LANE + len(lanes)
+    table = array("i", bytes(4 * (end + more)))
+    table[:end] = array("i", [len(lanes), end, end, end, end, 0] + lanes)
+    return table
+
+
+def declined(call: "Call", x: object) -> None:
+    """A `rescue` that leaves the matter to the caller."""
+
+
+class Route:
+    """One call's way to its answer: by machine code if possible, and otherwise by bytecode.
+
+    Its table and steps are those of the model's method `name`, unless they are `fixed`. A private
+    route has a work area of its own, and allocates nothing.
+    """
+
+    def __init__(
+        self,
+        model: "Model",
+        name: str,
+        private: bool = False,
+        buffer: object = None,
+        fixed: "tuple[Words, int, list[Order]] | None" = None,
+    ) -> None:
+        self.model, self.name, self.private = model, name, private
+        self.buffer, self.fixed = buffer, fixed
+        self.native = model.kernel == "native" and (buffer is None or in_place(buffer))
+        self.gaps = bool(fixed)  # whether the plan allows for missing readings
+        self.table: Words | None = None  # for which it was planned
+        self.slow: Function | None = None  # the call in bytecode, beside the one in machine code
+        self.call: Call = [blank_plan(BLANK, self.rescue, self.native, buffer)]
+
+    def function(self) -> "Function":
+        return engine(self.native).call(self.call)
+
+    def plan(self, native: bool, rescue: "Function") -> "Plan | None":
+        """Return None if there is no machine code for some step."""
+        model = self.model
+        table, coarseness, orders = self.fixed or answer_steps(model, self.name, self.gaps)
+        steps = []
+        for home, name, data, small in orders:  # first to last, as the first matter most
+            code = (small or not native) and kernel(model, native, home, name)
+            if not code:
+                return None
+            if name == "judge" and data:
+                data = Step(engine(native).score, data, None)
+            steps.append((code, data))
+        step = None
+        while steps:
+            code, data = steps.pop()
+            step = Step(code, data, step)
+        if native:
+            work = work_area(table, self.private)
+        else:
+            work = engine(False).new_work(table, self.buffer) if self.private else None
+        labels: list[Label] = [] if self.name in ("bind", "distance", "check") else model.labels
+        if self.name in ("predict_proba", "scores"):  # only the length counts, and must stay
+            highest = max(table[row + ROW_SHAPE] >> HALF for row in row_starts(table))
+            labels = [0] * max(len(labels), highest + 1)
+        return Plan(
+            table=table,
+            step=step,
+            work=work,
+            buffer=self.buffer,
+            most_gaps=MAX_LANES * self.gaps,
+            rescue=rescue,
+            types=TYPES,
+            labels=labels,
+            coarseness=coarseness,
+            width=model._width,
+            threshold=model._threshold,
+        )
+
+    def use(self, table: "Words", plan: "Plan | None") -> None:
+        """Follow that plan for that table from now on, or without one go to bytecode."""
+        self.call[0] = plan or blank_plan(BLANK, self._in_bytecode, self.native, self.buffer)
+        self.table, self.slow = table, None
+
+    def _in_bytecode(self, call: "Call", x: object) -> object:
+        slow = self.slow
+        if not slow:
+            with LOCK:
+                slow = self.slow = engine(False).call([self.plan(False, self.rescue)])
+        return slow(x)
+
+    def rescue(self, call: "Call", x: object) -> object:
+        model = self.model
+        readings = checked(x, self.fixed[0][TABLE_WIDTH] if self.fixed else model._width)
+        with LOCK:
+            if not self.gaps and has_gaps(readings):
+                if model._projection:
+                    message = "a model of kind '%s' cannot skip a missing reading"
+                    raise ValueError(message % model.kind)
+                self.gaps, self.table = True, None
+            if model._learner and model._stale and not self.fixed:
+                model._learner.rebuild()
+            outdated = not self.fixed and self.table is not model._table
+            if outdated:
+                self.use(model._table, self.plan(self.native, self.rescue))
+        if outdated or readings is not x:
+            return self.function()(readings)
+        return self._in_bytecode(call, x)
+
+    def once(self, x: object) -> "tuple[object, Words]":
+        """Run a private route on readings that are `checked`. Also return its work area."""
+        for native in self.native, False:
+            plan = self.plan(native, declined)
+            answer = plan and engine(native).call([plan])(x)
+            if plan and plan.work and answer is not None:
+                return answer, plan.work
+        raise ValueError("the model changed meanwhile")
+
+
+def adopt(call: "tuple[Plan, Model, str]") -> Route:
+    """Give one of a model's methods a route, the first time that it needs one."""
+    route = Route(call[1], call[2])
+    route.call = call  # type: ignore[assignment]
+    return route
+
+
+def prepared(route: Route) -> "Function":
+    """Return a private route's function, which from now on need not allocate."""
+    with LOCK:
+        if route.fixed or not route.model._stale:
+            route.use(route.model._table, plan := route.plan(route.native, route.rescue))
+            if not plan:
+                route.slow = engine(False).call([route.plan(False, route.rescue)])
+        return route.function()
+
+
+def bind(model: "Model", buffer: object) -> "Callable[[], int]":
+    checked(buffer, model._width)
+    return prepared(Route(model, "bind", True, buffer))

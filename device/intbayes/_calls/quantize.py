@@ -1,0 +1,230 @@
+"""Turns means and variances into the kernel's table. The host trains with this same code.
+
+A column is one feature's statistics in every row. Its means are ints in units of 2**-scale and
+its variances in units of 4**-scale, and they may be as long as they like.
+"""
+
+from array import array
+
+from ..kernels.layout import (
+    BIAS,
+    FIRST_LANE,
+    HALF,
+    HIGHEST_POINT,
+    LANE_SHIFT,
+    LOWEST_POINT,
+    MAX_LANES,
+    MOST_PRECISION,
+    NULL_RULE,
+    OFFSET_SHIFT,
+    POINT_BIAS,
+    SHIFT_MASK,
+    TABLE_WATCHED,
+    TERM_MEAN,
+    TERM_RULE,
+    TERM_SIZE,
+)
+from ..kernels.rows import log2_spread
+from .logs import bit_length, log2, set_constants, shifted
+from .steps import row_starts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import TypeAlias
+
+    Column: TypeAlias = tuple[list[int], list[int], int]  # means, variances, scale
+    Term: TypeAlias = tuple[int, int]
+
+HEADROOM = 8  # a lane reaches 2**8 deviations past the mean of every term that reads it
+
+
+def usable(
+    counts: "list[int]",
+    means: "list[int]",
+    variances: "list[int]",
+    scale: int,
+    bits: int = MOST_PRECISION,
+) -> "tuple[list[int], list[int]]":
+    """Return a column's means and variances with gaps filled and a floor under the variances.
+
+    The floor is 1/1024 of the median variance, so it follows the column's unit and ignores one
+    wild class. It is lowered where it would blur narrow classes that lie clearly apart.
+    Differences beyond a mean's first `bits` are only rounding: by default float64's, and some.
+    """
+    seen = [row for row in range(len(counts)) if counts[row]]
+    noise = max([abs(means[row]) for row in seen] + [0]) >> bits
+    spreads = sorted(variances[row] for row in seen if variances[row] > (means[row] >> bits) ** 2)
+    typical = spreads[len(spreads) - 1 >> 1] if spreads else 0
+    floor = typical >> 10
+    narrow = sorted(
+        (means[row], variances[row])
+        for row in seen
+        if not spreads or (variances[row] <= floor and counts[row] > 1)
+    )
+    for at in range(1, len(narrow)):
+        gap = narrow[at][0] - narrow[at - 1][0]
+        quarter = gap * gap >> 4  # a quarter of the gap, squared
+        if gap > abs(narrow[at][0]) >> bits and quarter > narrow[at][1] + narrow[at - 1][1]:
+            floor = min(floor or quarter, quarter)
+    # A column that never moves may wander by a thousandth.
+    floor = floor or ((noise << bits - 10 or 1 << scale >> 10) ** 2) or 1
+    typical = max(typical, floor)
+    low, high = (
+        (min(means[row] for row in seen), max(means[row] for row in seen)) if seen else (0, 0)
+    )
+    # One reading says nothing of the spread, and none says nothing at all.
+    stand_in = typical + (high - low >> 1) ** 2, typical
+    return (
+        [mean if counts[row] else low + high >> 1 for row, mean in enumerate(means)],
+        [
+            max(v, floor) if counts[row] > 1 else stand_in[counts[row]]
+            for row, v in enumerate(variances)
+        ],
+    )
+
+
+def deviation(variance: int, scale: int) -> "tuple[int, int]":
+    """Return (top, w), where the deviation is 2**(top + 14) / w and w is in 2**13..2**14 - 1."""
+    half = (bit_length(variance) - 1 >> 1) - 19
+    if half + 19 - scale < 10 - HIGHEST_POINT or not variance:
+        return 10 - HIGHEST_POINT, 0x3FFF
+    square = shifted(variance, -2 * half)  # 2**38..2**40
+    root = 1 << 20
+    for _ in range(5):  # Newton, from above
+        root = root + square // root >> 1
+    return half + 19 - scale, min((1 << 34) // root + 1 >> 1, 0x3FFF)
+
+
+class TooManyLanes(ValueError):
+    pass
+
+
+class Builder:
+    """Collects lanes and terms, then lays them out as a table."""
+
+    def __init__(self, rows: int) -> None:
+        self.lanes: list[int] = []
+        self.offsets: list[int] = []
+        self.rows = [array("i") for _ in range(rows)]
+        self.watched = array("i")
+        self.octaves = 0  # bounds how far any two rows' sums of log2(deviation) can differ
+
+    def require_room(self, lanes: int) -> None:
+        if len(self.lanes) + lanes > MAX_LANES:
+            raise TooManyLanes("it needs more than %d scaled copies of its readings" % MAX_LANES)
+
+    def add_lane(self, position: int, point: int, offset: int = 0) -> int:
+        self.require_room(1)
+        self.lanes.append(POINT_BIAS - point << HALF | position)
+        self.offsets.append(offset)
+        return FIRST_LANE + len(self.lanes) - 1
+
+    def term(self, lane: int, mean: int, scale: int, top: int, w: int) -> "Term | None":
+        """Return the two words of a term that reads `lane`, or None if it has too little room."""
+        point = POINT_BIAS - (self.lanes[lane - FIRST_LANE] >> HALF)
+        count = (shifted(mean, point - scale + 1) + 1 >> 1) - (
+            self.offsets[lane - FIRST_LANE] << OFFSET_SHIFT
+        )
+        shift = top + point - 10  # leaves 2**10..2**11 counts to the deviation
+        room = 0 if point == LOWEST_POINT else 1 << shift + 11 + HEADROOM
+        return (
+            (w << HALF | lane << LANE_SHIFT | shift, count + BIAS)
+            if abs(count) + room < BIAS
+            else None
+        )
+
+    def _term_in_new_lane(self, position: int, mean: int, scale: int, top: int, w: int) -> "Term":
+        # The coarsest point that resolves the deviation puts the clamp furthest out.
+        point = min(max(11 - top, LOWEST_POINT), HIGHEST_POINT)
+        if abs(shifted(mean, point - scale)) > BIAS - (1 << 21):
+            point = max(10 - top, LOWEST_POINT)
+        count = shifted(mean, point - scale)
+        offset = count >> OFFSET_SHIFT if abs(count) > BIAS - (1 << 21) else 0
+        words = self.term(self.add_lane(position, point, offset), mean, scale, top, w)
+        assert words
+        return words
+
+    def add_column(
+        self, position: int, means: "list[int]", variances: "list[int]", scale: int
+    ) -> None:
+        """Give each row a term for the reading at `position`.
+
+        Rows share a lane unless their scales are too far apart, as after a spike in one class.
+        """
+        spreads = [deviation(variance, scale) for variance in variances]
+        top, w = min(spreads)
+        if max(spreads) <= (top, w + 1) and shifted(max(means) - min(means), 10 - top - scale) == 0:
+            # The same in every row: it cannot change the ranking, so it is only watched.
+            if len(means) > 1:  # and is not worth the slower reading that an offset brings
+                top = max(top, bit_length(abs(means[0])) - scale - 17)
+            self.watched.extend(
+                array("i", self._term_in_new_lane(position, means[0], scale, top, w))
+            )
+            return
+        self.octaves += max(spreads)[0] - top + 1
+        first = FIRST_LANE + len(self.lanes)
+        for row in sorted(range(len(means)), key=lambda row: spreads[row]):
+            term = (means[row], scale) + spreads[row]
+            words = None
+            for lane in range(first, FIRST_LANE + len(self.lanes)):
+                words = words or self.term(lane, *term)
+            self.rows[row].extend(array("i", words or self._term_in_new_lane(position, *term)))
+
+    def table(
+        self, width: int, labels: "list[int]", coarseness: int, extra_lanes: int = 0
+    ) -> "array[int]":
+        """Lay out the table, with constants of 0. Each row's terms are given up as it is laid."""
+        first = FIRST_LANE + len(self.lanes)
+        scores = first + extra_lanes
+        table = array("i", [width, first, 0, scores, scores + len(labels), 0] + self.lanes)
+        for label in labels:
+            _lay_row(
+                table, self.rows.pop(0) or array("i", (NULL_RULE, 0)), label, coarseness
+            )  # no row is empty
+        table[TABLE_WATCHED] = len(table)
+        if self.watched:
+            _lay_row(table, self.watched, 0, coarseness)
+        return table
+
+
+def _lay_row(table: "array[int]", terms: "array[int]", label: int, coarseness: int) -> None:
+    for at in range(0, len(terms), TERM_SIZE):
+        w = terms[at + TERM_RULE] >> HALF
+        if w:
+            terms[at + TERM_RULE] += coarseness
+            # The kernel rounds down twice, by half a step of u and of z on average. A mean that
+            # is lower by as many counts makes up for both.
+            step = 1 << (terms[at + TERM_RULE] & SHIFT_MASK)
+            terms[at + TERM_MEAN] = max(terms[at + TERM_MEAN] - ((step << 14) // w + step >> 1), 0)
+    table.extend(array("i", (0, label << HALF | len(terms) // TERM_SIZE)))
+    table.extend(terms)
+
+
+def coarseness_for(terms: int, octaves: int) -> int:
+    """Return how many fraction bits z gives up, so that constants fit and one pass is enough."""
+    coarseness = 0
+    while terms > 512 << 2 * coarseness or octaves > 730 << 2 * coarseness:  # 730 < 1024 / ln(4)
+        coarseness += 1
+    return coarseness
+
+
+def quantize(
+    columns: "Iterable[Column]", labels: "list[int]", weights: "list[int]"
+) -> "tuple[array[int], list[int] | None, int]":
+    """Return the table, the lanes' offsets if any has one, and the coarseness.
+
+    `columns` yields (means, variances, scale) for each feature. Each row has a label's index and
+    a weight, which is its prior as a positive int on any scale.
+    """
+    builder = Builder(len(labels))
+    width = 0
+    for means, variances, scale in columns:
+        builder.add_column(width, means, variances, scale)
+        width += 1
+    coarseness = coarseness_for(width, builder.octaves + bit_length(max(weights) // min(weights)))
+    table = builder.table(width, labels, coarseness)
+    rows = row_starts(table)
+    logs = [log2_spread(table, row, None) - log2(weights[at]) for at, row in enumerate(rows)]
+    set_constants(table, rows, logs, coarseness)
+    return table, builder.offsets if any(builder.offsets) else None, coarseness

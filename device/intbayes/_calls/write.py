@@ -1,0 +1,69 @@
+"""Writes the file that _file.py reads. The host saves with this same code."""
+
+from hashlib import sha256
+from struct import pack
+
+from ..kernels.layout import (
+    DIGEST_SIZE,
+    FILE_HEADER,
+    FORMAT_VERSION,
+    KINDS,
+    MAGIC,
+    MAX_THRESHOLD,
+    SECTION_HEADER,
+    TAG_FEATURES,
+    TAG_KIND,
+    TAG_LABELS,
+    TAG_OFFSETS,
+    TAG_PROJECTION,
+    TAG_RATE,
+    TAG_TABLE,
+    TAG_WINDOW,
+)
+from .text import as_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import BinaryIO, TypeAlias
+
+    from _typeshed import ReadableBuffer
+
+    from .._model import Model
+
+    Section: TypeAlias = tuple[bytes, int, Iterable[ReadableBuffer]]  # tag, size, chunks
+
+
+def own_sections(model: "Model") -> "tuple[bytes, list[Section]]":
+    """Return the file's header, and the sections that a model has in RAM."""
+    # All at once, as a handler may learn meanwhile.
+    table, offsets, coarseness = model._table, model._offsets, model._coarseness
+    kind = KINDS.index(model.kind) if model.kind in KINDS else len(KINDS)
+    threshold = int(min(max(model.threshold, 0), MAX_THRESHOLD))
+    texts = (
+        (TAG_KIND, kind == len(KINDS) and model.kind.encode()),
+        (TAG_LABELS, as_json(model.labels)),
+        (TAG_FEATURES, model._features),
+        (TAG_WINDOW, model._window),
+        (TAG_RATE, model._rate),
+        (TAG_OFFSETS, offsets and as_json(offsets)),
+    )
+    found: list[Section] = [(tag, len(text), (text,)) for tag, text in texts if text]
+    found.append((TAG_TABLE, 4 * len(table), (pack("<i", model._width), memoryview(table)[1:])))
+    if model._projection:
+        found.append((TAG_PROJECTION, 4 * len(model._projection), (model._projection,)))
+    return pack(FILE_HEADER, MAGIC, FORMAT_VERSION, kind, coarseness, threshold), found
+
+
+def write(file: "BinaryIO", header: bytes, sections: "Iterable[Section]") -> bytes:
+    """Return the file's digest."""
+    hashed = sha256(header)
+    file.write(header)
+    for tag, size, chunks in sections:
+        for parts in (pack(SECTION_HEADER, tag, size),), chunks:
+            for data in parts:
+                hashed.update(data)
+                file.write(data)
+    digest = hashed.digest()[:DIGEST_SIZE]
+    file.write(digest)
+    return digest

@@ -1,0 +1,51 @@
+"""Loads the package's parts when they are first used, and keeps threads apart meanwhile."""
+
+import sys
+from io import BytesIO
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+    from types import ModuleType
+
+# Held wherever Python changes a model or imports. Without threads, any idle object will do.
+LOCK: "AbstractContextManager[object]" = BytesIO()
+if sys.platform != "esp8266":  # where looking for the module in vain would take long
+    try:
+        import _thread
+
+        class Lock:
+            """Lets its thread in again. Handlers run only at branches, where it is consistent."""
+
+            def __init__(self) -> None:
+                self.lock, self.owner, self.depth = _thread.allocate_lock(), 0, 0
+
+            def __enter__(self) -> None:
+                if self.owner == _thread.get_ident():
+                    self.depth += 1
+                else:
+                    self.lock.acquire()
+                    self.owner = _thread.get_ident()
+
+            def __exit__(self, *_: object) -> None:
+                if self.depth:
+                    self.depth -= 1
+                else:
+                    self.owner = 0
+                    self.lock.release()
+
+        LOCK = Lock()
+    except ImportError:
+        pass
+
+
+def part(*names: str) -> "ModuleType":
+    """Return the last of these modules. It needs the others: nested imports take much stack."""
+    with LOCK:
+        for name in names:
+            module = __import__("intbayes." + name, None, None, ("",))
+        # What opens a model is the largest part that a program needs only for a moment.
+        if name == "_open" and sys.implementation.name == "micropython":
+            sys.modules.pop("intbayes._open", None)
+            sys.modules["intbayes"].__dict__.pop(name, None)
+    return module

@@ -1,0 +1,115 @@
+"""How bytecode gets at Python's objects. tools/compiler/objects.py does the same for machine code.
+
+Floats are taken apart as 16-bit halves, because a whole word is too big for a small int. Nothing
+allocates unless a reading is a long int or a double.
+"""
+
+from array import array
+from io import BytesIO
+from struct import pack_into
+
+from .convert import from_double, from_float, from_int
+from .floats import DOUBLES, STORED_BITS
+from .layout import (
+    FIRST_LANE,
+    HALF,
+    LOW_HALF,
+    MISSING,
+    RANK_SIZE,
+    TABLE_LANES_END,
+    TABLE_ROWS,
+    TABLE_SCORES_END,
+    TABLE_WIDTH,
+    WORK_GAPS,
+    WORK_READER,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from .records import Plan, Words
+
+_SEQUENCES = list, tuple, bytes, bytearray, memoryview
+
+
+class Reader:
+    def __init__(self) -> None:
+        self.single = array("H", bytes(4))
+        self.double = array("H", bytes(8))
+        self.floats = BytesIO()  # a copy of an array("f"), whose items would allocate when read
+        self.readings: Sequence[object] = ()
+        self.typecode = ""
+        self.busy = False
+
+    def take(self, x: object) -> bool:
+        """Say whether `x` holds readings, and if so get ready for them."""
+        if isinstance(x, array):
+            if x is not self.readings:  # MicroPython tells it in no other way, and this allocates
+                self.typecode = repr(x[:0])[7]
+            if self.typecode == "f":
+                self.floats.seek(0)
+                self.floats.write(x)
+        elif isinstance(x, _SEQUENCES):
+            self.typecode = ""
+        else:
+            return False
+        self.readings = x
+        return self.typecode in "bBhHiIlLqQfd"
+
+    def lane_value(self, at: int, scale: int, offset: int) -> int:
+        if self.typecode != "f":
+            return _from_object(self, self.readings[at], at, scale, offset)
+        self.floats.seek(4 * at)
+        self.floats.readinto(self.single)
+        return _from_halves(self.single[1], self.single[0], scale, offset)
+
+
+def new_work(table: "Words", buffer: object = None) -> "Words":
+    reader = Reader()
+    reader.take(buffer)  # the first time allocates
+    lanes = table[TABLE_LANES_END]
+    work = [0] * (lanes + RANK_SIZE * (table[TABLE_SCORES_END] - lanes))
+    work[WORK_READER] = reader  # type: ignore[call-overload]
+    return work
+
+
+def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> bool:
+    """Fill the lanes and count their gaps, unless `x` is of the wrong type or length."""
+    table = plan.table
+    reader: Reader = work[WORK_READER]  # type: ignore[assignment]
+    if not reader.take(x) or len(reader.readings) != table[TABLE_WIDTH]:
+        return False
+    gaps = 0
+    for lane in range(FIRST_LANE, table[TABLE_ROWS]):
+        offset = offsets[lane - FIRST_LANE] if offsets else 0
+        value = work[lane] = reader.lane_value(table[lane] & LOW_HALF, table[lane] >> HALF, offset)
+        gaps += value == MISSING
+    work[WORK_GAPS] = gaps
+    return True
+
+
+def _from_halves(high: int, low: int, scale: int, offset: int) -> int:
+    return from_float(high > 32767, high >> 7 & 255, (high & 127) << 16 | low, scale, offset)
+
+
+def _from_object(reader: Reader, reading: object, at: int, scale: int, offset: int) -> int:
+    if isinstance(reading, float):
+        if not DOUBLES:
+            pack_into("<f", reader.single, 0, reading)
+            return _from_halves(reader.single[1], reader.single[0] & STORED_BITS, scale, offset)
+        halves = reader.double
+        pack_into("<d", halves, 0, reading)
+        fraction = (((halves[3] & 15) << 16 | halves[2]) << 16 | halves[1]) << 16 | halves[0]
+        return from_double(halves[3] > 32767, halves[3] >> 4 & 2047, fraction, scale, offset)
+    if isinstance(reading, int) or isinstance(reading, bool):  # not an int in MicroPython
+        return from_int(reading + 0, scale, offset)
+    if reading is None:
+        return MISSING
+    if hasattr(reading, "item"):  # a NumPy scalar
+        return _from_object(reader, reading.item(), at, scale, offset)
+    raise TypeError("reading %d is a %s, not a number" % (at, type(reading).__name__))
+
+
+def filled_list(count: int, item: object) -> list:
+    return [item] * count

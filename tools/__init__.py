@@ -1,0 +1,1 @@
+"""Builds and checks what ships to boards. Users need none of this."""

@@ -1,0 +1,138 @@
+"""`make build`: writes all that a board gets, from the source of the board package.
+
+The results are committed, so that users need no compiler. A file is made again only if what goes
+into it has changed, as GCC's releases differ in their output. `--all` makes every one.
+"""
+
+import hashlib
+import importlib
+import inspect
+import json
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from types import FunctionType
+
+from intbayes import __version__
+from intbayes_host.board.package import BYTECODE_FOLDER, MIP_RECEIPT, in_order, on_board
+
+from . import mpy
+from .compiler import objects
+from .compiler.targets import TARGETS, Target, machine_code
+from .compiler.translate import is_step, translate
+from .linker import SOURCE, linked
+
+ROOT = Path(__file__).parents[1]
+STAMPS = ROOT / "tools" / "built.json"  # the hash of each file, and of what went into it
+_FIRST = "call", "score"  # which every model needs
+_STUB = "@micropython.viper\ndef {}():\n    pass\n"
+# A closure, so that the machine code gets the cell that holds `box` as its first argument.
+_CALL_STUB = """
+def call(box):
+    @micropython.viper
+    def function(x):
+        return box
+    return function
+"""
+
+
+@dataclass(frozen=True)
+class Output:
+    recipe: str  # all that decides the file's behaviour
+    make: Callable[[], bytes]
+
+
+def kernels() -> dict[str, FunctionType]:
+    """Return the steps of every module in kernels/, and the other functions that Python calls."""
+    found = {"call": objects.call}
+    for path in sorted((SOURCE / "kernels").glob("[a-z]*.py")):
+        module = importlib.import_module(f"intbayes.kernels.{path.stem}")
+        for name, function in inspect.getmembers(module, inspect.isfunction):
+            if function.__module__ == module.__name__:
+                if is_step(function) or name.startswith("feed_"):
+                    found[name] = function
+    return found  # type: ignore[return-value]
+
+
+def files_of(target: Target) -> dict[str, list[str]]:
+    """Return the kernels in each of a target's modules, as `plans.kernel` expects."""
+    rest = [name for name in kernels() if name not in _FIRST]
+    others = {name: [name] for name in rest} if target.name == "xtensa" else {target.name: rest}
+    return {f"_{target.name}": list(_FIRST)} | {f"kernels/native/{n}": k for n, k in others.items()}
+
+
+def _native(target: Target, name: str, sources: dict[str, str]) -> bytes:
+    stub = "".join(_CALL_STUB if kernel == "call" else _STUB.format(kernel) for kernel in sources)
+    codes = [machine_code(source, target, kernel) for kernel, source in sources.items()]
+    return mpy.with_machine_code(mpy.compiled(stub, name, target.name), codes)
+
+
+def outputs() -> dict[str, Output]:
+    """Return every .mpy file, by its path in the source folder."""
+    functions, found = kernels(), {}
+    homes = {function.__module__.removeprefix("intbayes.") for function in functions.values()}
+    modules = linked(sorted(home for home in homes if home.startswith("kernels.")))
+    for module, source in modules.items():
+        name = module.replace(".", "/")
+        found[f"{BYTECODE_FOLDER}/{name}.mpy"] = Output(source, partial(mpy.compiled, source, name))
+    for target in TARGETS.values():
+        for name, names in files_of(target).items():
+            sources = {kernel: translate(functions[kernel], target.settings) for kernel in names}
+            recipe = repr([(source, target.options_for(each)) for each, source in sources.items()])
+            found[f"{name}.mpy"] = Output(recipe, partial(_native, target, name, sources))
+    return found
+
+
+def stamp(output: Output, data: bytes) -> str:
+    # Python's releases differ in how `ast.unparse` brackets and quotes.
+    recipe = "".join(character for character in output.recipe if character not in "()'\" ")
+    return hashlib.sha256(recipe.encode() + data).hexdigest()[:16]
+
+
+def outdated(found: dict[str, Output]) -> list[str]:
+    stamps = json.loads(STAMPS.read_text()) if STAMPS.exists() else {}
+    return [
+        name
+        for name, output in found.items()
+        if not (SOURCE / name).exists() or stamps.get(name) != stamp(output, _read(name))
+    ]
+
+
+def _read(name: str) -> bytes:
+    return (SOURCE / name).read_bytes()
+
+
+def manifests(names: list[str]) -> dict[Path, str]:
+    """Return what `mpremote mip install` needs: package.json, and a list of checksums.
+
+    The list goes onto the board, where it tells a later `deploy` that the files are its own.
+    """
+    sums = [f"{hashlib.sha256(_read(name)).hexdigest()}  {on_board(name)}\n" for name in names]
+    pairs = [[f"intbayes/{on_board(n)}", f"device/intbayes/{n}"] for n in [MIP_RECEIPT, *names]]
+    urls = ",\n".join(f"    {json.dumps(pair)}" for pair in pairs)
+    manifest = f'{{\n  "version": "{__version__}",\n  "urls": [\n{urls}\n  ]\n}}\n'
+    return {ROOT / "package.json": manifest, SOURCE / MIP_RECEIPT: "".join(sums)}
+
+
+def main() -> None:
+    found = outputs()
+    names = list(found) if "--all" in sys.argv else outdated(found)
+    with ThreadPoolExecutor() as pool:
+        for name, data in zip(names, pool.map(lambda n: found[n].make(), names), strict=True):
+            (SOURCE / name).parent.mkdir(parents=True, exist_ok=True)
+            (SOURCE / name).write_bytes(data)
+    for path in SOURCE.rglob("*.mpy"):
+        if path.relative_to(SOURCE).as_posix() not in found:
+            path.unlink()
+    stamps = {name: stamp(output, _read(name)) for name, output in found.items()}
+    STAMPS.write_text(json.dumps(stamps, indent=2) + "\n", newline="\n")
+    for path, text in manifests(in_order(found)).items():
+        path.write_text(text, newline="\n")
+    print(f"Made {len(names)} of {len(found)} files.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,243 @@
+"""Joins the board package's source files into the few modules that a board imports.
+
+Each import costs a board about a million instructions, and each name costs RAM. So constants are
+written into the code that uses them, and whatever only serves type checkers is left out.
+"""
+
+import ast
+import copy
+import string
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import intbayes
+
+from .records import record_fields
+
+SOURCE = Path(intbayes.__file__).parent
+
+# A board's modules, and the files that each holds whole. From a file that is in none, a module
+# gets its own copy of the definitions that it uses.
+_MODULES = {
+    "__init__": ["_parts", "_model", "__init__"],
+    "_open": ["_open"],
+    "_calls.plans": ["_calls.inputs", "_calls.steps", "_calls.plans"],
+    **{f"_calls.{name}": [f"_calls.{name}"] for name in ("learn", "save", "csv", "stream")},
+    "check": ["check"],
+    "kernels.run": ["kernels.convert", "kernels.objects", "kernels.score", "kernels.run"],
+}
+# MicroPython looks for these in the filesystem, at every import, unless they begin with a "u".
+_OVERRIDABLE = "array binascii collections hashlib io json os struct time".split()
+_OPENERS = "open_model", "new_model"  # what other modules call in _open
+_CALLED_BY_USERS = "__init__", "check", "Model", "Stream"  # these keep their parameters' names
+
+
+def path_of(name: str) -> Path:
+    return SOURCE.joinpath(*name.split(".")).with_suffix(".py")
+
+
+def linked(kernel_homes: list[str]) -> dict[str, str]:
+    """Return the source of each module. Those of `kernel_homes` are modules too."""
+    modules = dict(_MODULES)
+    for home in kernel_homes:
+        if not any(home in files for files in modules.values()):
+            modules[home] = [home]
+    owners = {file: name for name, files in modules.items() for file in files}
+    return {name: _Module(name, owners).source(files) for name, files in modules.items()}
+
+
+class _File:
+    """A source file without types, with its constants folded."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.constants: dict[str, object] = {"TYPE_CHECKING": False}
+        self.imports: dict[str, str] = {}  # the file from which each of the package's names comes
+        self.body: list[ast.stmt] = []
+        for node in ast.parse(path_of(name).read_text()).body:
+            self._add(node)
+
+    def _add(self, node: ast.stmt) -> None:
+        match node:
+            case ast.Expr(ast.Constant()):
+                return
+            case ast.If(ast.Name("TYPE_CHECKING"), _, orelse):
+                for statement in orelse:
+                    self._add(statement)
+                return
+            case ast.ImportFrom(str(module), names, level) if level:
+                source = _file(".".join(self.name.split(".")[:-level] + [module]))
+                for alias in names:
+                    if alias.name in source.constants:
+                        self.constants[alias.name] = source.constants[alias.name]
+                    else:
+                        self.imports[alias.name] = source.imports.get(alias.name, source.name)
+                return
+        node = _Stripper(self).visit(node)
+        match node:
+            case ast.Assign([ast.Name(name)], value) if name.isupper() and _is_constant(value):
+                self.constants[name] = eval(ast.unparse(value))
+            case ast.Import(names):
+                self.body += [ast.Import([alias]) for alias in names]
+            case ast.ImportFrom(module, names):
+                self.body += [ast.ImportFrom(module, [alias], 0) for alias in names]
+            case _:
+                self.body.append(node)
+
+
+_file = cache(_File)
+
+
+def _is_constant(node: ast.expr) -> bool:
+    kinds = ast.Constant, ast.Tuple, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.Load
+    return all(isinstance(part, kinds) for part in ast.walk(node))
+
+
+def _defined(node: ast.stmt) -> set[str]:
+    match node:
+        case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
+            return {name}
+        case ast.Import([alias]) | ast.ImportFrom(names=[alias]):
+            return {alias.asname or alias.name}
+    return set()
+
+
+def _used(node: ast.AST) -> list[str]:
+    return sorted({part.id for part in ast.walk(node) if isinstance(part, ast.Name)})
+
+
+class _Stripper(ast.NodeTransformer):
+    def __init__(self, file: _File) -> None:
+        self._constants, self._scope = file.constants, file.name
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        if node.id in self._constants and isinstance(node.ctx, ast.Load):
+            return ast.parse(repr(self._constants[node.id]), mode="eval").body
+        return node
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt | None:
+        return node.value and self.visit(ast.Assign([node.target], node.value, lineno=0))
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        scope, self._scope = self._scope, node.name
+        self.generic_visit(node)
+        self._scope = scope
+        return node
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        public = self._scope in _CALLED_BY_USERS and not node.name.startswith("_")
+        node.returns = None
+        for parameter in ast.walk(node.args):
+            if isinstance(parameter, ast.arg):
+                parameter.annotation = None
+        self.generic_visit(node)
+        if not public:
+            _shorten_parameters(node)
+        return node
+
+    def visit_Import(self, node: ast.Import) -> ast.AST:
+        for alias in node.names:
+            if alias.name in _OVERRIDABLE:
+                alias.name, alias.asname = f"u{alias.name}", alias.name
+        return node
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST:
+        if node.level:
+            raise ValueError("The board package imports its own modules only at the top of a file.")
+        node.module = f"u{node.module}" if node.module in _OVERRIDABLE else node.module
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        match node:
+            case ast.Call(ast.Name("NamedTuple"), [name, ast.List() as fields]):
+                names = tuple(field for field, _ in ast.literal_eval(fields))
+                return ast.parse(f"namedtuple({ast.unparse(name)}, {names})", mode="eval").body
+            case ast.Call(ast.Name(name), _, [_, *_]) if name in record_fields():
+                given = {keyword.arg: keyword.value for keyword in node.keywords}
+                node.args, node.keywords = [given[field] for field in record_fields()[name]], []
+        return self.generic_visit(node)
+
+
+def _shorten_parameters(function: ast.FunctionDef) -> None:
+    """A parameter's name stays in RAM for good, so all functions share the same few."""
+    nodes = list(ast.walk(function))
+    taken = {*_used(function), *(node.arg for node in nodes if isinstance(node, ast.arg))}
+    free = (letter for letter in string.ascii_uppercase if letter not in taken)
+    names = {each.arg: next(free) for each in function.args.args if each.arg != "self"}
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            node.id = names.get(node.id, node.id)
+        elif isinstance(node, ast.arg):
+            node.arg = names.get(node.arg, node.arg)
+        elif isinstance(node, ast.Nonlocal):
+            node.names = [names.get(name, name) for name in node.names]
+
+
+class _PlainTuples(ast.NodeTransformer):
+    """For records that only machine code reads, so that their fields' names stay out of RAM."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.func, ast.Name) and node.func.id in record_fields():
+            return ast.Tuple(node.args, ast.Load())
+        return node
+
+
+class _Module:
+    def __init__(self, name: str, owners: dict[str, str]) -> None:
+        self._name, self._owners = name, owners
+        self._lines: dict[str, set[str]] = {}  # each statement, and the names that it defines
+        self._seen: set[int] = set()
+
+    def source(self, files: list[str]) -> str:
+        for file in map(_file, files):
+            for node in file.body:
+                if not isinstance(node, ast.Import | ast.ImportFrom):
+                    if _defined(node) != {"NamedTuple"}:
+                        self._add(file, node)
+        names = [name for defined in self._lines.values() for name in defined]
+        if twice := {name for name in names if names.count(name) > 1}:
+            raise ValueError(f"The module {self._name} would define {twice} twice.")
+        text = "\n".join(self._lines) + "\n"
+        return _with_short_names(text) if self._name == "_open" else text
+
+    def _add(self, file: _File, node: ast.stmt) -> None:
+        if id(node) not in self._seen:
+            self._seen.add(id(node))
+            if self._name == "_open":
+                node = _PlainTuples().visit(copy.deepcopy(node))
+            for name in _used(node):
+                self._need(file, name)
+            self._lines[ast.unparse(node)] = _defined(node)
+
+    def _need(self, file: _File, name: str) -> None:
+        if name == "namedtuple":
+            self._lines["from ucollections import namedtuple"] = {name}
+        source = _file(file.imports.get(name, file.name))
+        owner = self._owners.get(source.name, self._name)
+        if owner == self._name:
+            for node in _definitions(source, name):
+                self._add(source, node)
+        elif name in file.imports:
+            home = "" if owner == "__init__" else f".{owner}"
+            self._lines[f"from intbayes{home} import {name}"] = {name}
+
+
+def _with_short_names(source: str) -> str:
+    """For the module that leaves RAM again, which its names cannot."""
+    tree = ast.parse(source)
+    own = [node for node in tree.body if not isinstance(node, ast.Import | ast.ImportFrom)]
+    private = [name for node in own for name in _defined(node) if name not in _OPENERS]
+    # Parameters have the first letters.
+    names = dict(zip(private, reversed(string.ascii_uppercase[6:]), strict=False))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            node.id = names.get(node.id, node.id)
+        elif isinstance(node, ast.FunctionDef) and node in own:
+            node.name = names.get(node.name, node.name)
+    return ast.unparse(tree)
+
+
+def _definitions(file: _File, name: str) -> Iterator[ast.stmt]:
+    return (node for node in file.body if name in _defined(node))
