@@ -2,12 +2,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench manifest asm
+.PHONY: demo test lint bench build
 
 demo: .venv/installed
 	$(BIN)/intbayes demo $(if $(PORT),--port "$(PORT)")
 
-test: .venv/installed-dev .venv/compilers
+test: .venv/installed-dev
 	$(BIN)/pytest -n auto
 
 lint: .venv/installed-dev
@@ -15,22 +15,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/installed-bench .venv/compilers
+bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-# After any change to device/intbayes.
-manifest: .venv/installed
-	$(BIN)/python device/manifest.py
-
-# After a change to device/asm/*.S. It needs Debian's gcc-xtensa-lx106.
-asm: .venv/installed
-	$(BIN)/python device/asm/generate.py
-	$(BIN)/python device/manifest.py
-
-# Each supported release of mpy-cross, for the emulated cores.
-.venv/compilers: benchmarks/emulation/compiler.py | .venv/installed-dev
-	$(BIN)/python -m benchmarks.emulation
-	touch $@
+# After any change to device/intbayes or tools/. A change to a kernel needs the compilers that
+# .ci/run installs.
+build: .venv/installed-dev
+	$(BIN)/python -m tools.build
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

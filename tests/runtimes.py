@@ -4,12 +4,14 @@ import ast
 import inspect
 import os
 import subprocess
+import tempfile
 import textwrap
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-import intbayes
+from intbayes_host.board import Facts, package_files
 from intbayes_host.board.literals import literal
 from intbayes_host.sim import find_micropython
 
@@ -25,6 +27,21 @@ def raised(function, *args):
     except Exception as error:
         return type(error).__name__, str(error)
 """
+
+
+@cache
+def _installed():
+    folder = tempfile.TemporaryDirectory()
+    unix = Facts("linux", "", (1, 29, 0), (6, 3), "x64", None, 0, 0, folder.name, ())
+    for name, data in package_files(unix).items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(data)
+    return folder
+
+
+def library():
+    """Return a folder with the package as `deploy` installs it."""
+    return _installed().name
 
 
 class Runtime:
@@ -49,7 +66,7 @@ class Runtime:
         script.write_text(source + "print(repr(result))\n", encoding="utf-8")
         done = subprocess.run(
             [find_micropython(), "-X", "heapsize=64M", script],
-            env=os.environ | {"MICROPYPATH": str(Path(intbayes.__file__).parents[1])},
+            env=os.environ | {"MICROPYPATH": library()},
             cwd=self.folder,
             capture_output=True,
             encoding="utf-8",
@@ -64,12 +81,12 @@ def _runtime(request, tmp_path, monkeypatch):
     return Runtime(request.param, tmp_path)
 
 
-@pytest.fixture(params=["cpython", "viper", "bytecode"])
+@pytest.fixture(params=["cpython", "native", "bytecode"])
 def runtime(request, tmp_path, monkeypatch):
     return _runtime(request, tmp_path, monkeypatch)
 
 
-@pytest.fixture(params=["viper", "bytecode"])
+@pytest.fixture(params=["native", "bytecode"])
 def micro(request, tmp_path, monkeypatch):
     """MicroPython only."""
     return _runtime(request, tmp_path, monkeypatch)

@@ -27,16 +27,12 @@ from .linker import SOURCE, linked
 
 ROOT = Path(__file__).parents[1]
 STAMPS = ROOT / "tools" / "built.json"  # the hash of each file, and of what went into it
-_FIRST = "call", "score"  # which every model needs
+_FIRST = "call", "function", "score"  # which every model needs
 _STUB = "@micropython.viper\ndef {}():\n    pass\n"
-# A closure, so that the machine code gets the cell that holds `box` as its first argument.
-_CALL_STUB = """
-def call(box):
-    @micropython.viper
-    def function(x):
-        return box
-    return function
-"""
+_STUBS = {
+    "call": "@micropython.viper\ndef call():\n",
+    "function": "    @micropython.viper\n    def function():\n        pass\n",  # the child of `call`
+}
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,7 @@ class Output:
 
 def kernels() -> dict[str, FunctionType]:
     """Return the steps of every module in kernels/, and the other functions that Python calls."""
-    found = {"call": objects.call}
+    found = {"call": objects.call, "function": objects.function}
     for path in sorted((SOURCE / "kernels").glob("[a-z]*.py")):
         module = importlib.import_module(f"intbayes.kernels.{path.stem}")
         for name, function in inspect.getmembers(module, inspect.isfunction):
@@ -65,7 +61,7 @@ def files_of(target: Target) -> dict[str, list[str]]:
 
 
 def _native(target: Target, name: str, sources: dict[str, str]) -> bytes:
-    stub = "".join(_CALL_STUB if kernel == "call" else _STUB.format(kernel) for kernel in sources)
+    stub = "".join(_STUBS.get(kernel, _STUB.format(kernel)) for kernel in sources)
     codes = [machine_code(source, target, kernel) for kernel, source in sources.items()]
     return mpy.with_machine_code(mpy.compiled(stub, name, target.name), codes)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import mpy_cross
 
-_BYTECODE, _VIPER = 0, 2
+_BYTECODE = 0
 _HAS_CHILDREN = 4
 _STR, _BYTES, _TUPLE = 5, 6, 10
 
@@ -38,8 +38,11 @@ def machine_code(data: bytes) -> list[bytes]:
 
 def with_machine_code(data: bytes, codes: list[bytes]) -> bytes:
     """Return the file with these in place of its viper functions' code."""
-    for (header, _, end), code in reversed(list(zip(_viper_functions(data), codes, strict=True))):
-        data = data[:header] + _encoded(len(code) << 3 | _VIPER) + code + data[end:]
+    for (header, start, end), code in reversed(
+        list(zip(_viper_functions(data), codes, strict=True))
+    ):
+        kind = data[start - 1] & 7
+        data = data[:header] + _encoded(len(code) << 3 | kind) + code + data[end:]
     return data
 
 

@@ -23,8 +23,11 @@ ARCH = MPY >> 10 & 15  # py/persistentcode.h numbers them; later Arm cores run t
 TARGET = {2: "x64", 9: "xtensa", 10: "xtensawin", 11: "rv32imc"}.get(
     ARCH, "armv6m" * (3 < ARCH < 9)
 )
-# Only x86-64's code expects doubles.
-TYPES = Types(list, tuple, array, bytearray, float if DOUBLES == (ARCH == 2) else None)
+
+
+def types(home: object) -> Types:
+    # Only x86-64's code expects doubles.
+    return Types(list, tuple, array, bytearray, float if DOUBLES == (ARCH == 2) else None, home)
 
 
 def blank_table() -> "Words":
@@ -32,16 +35,17 @@ def blank_table() -> "Words":
     return array("i", (RETIRED, 1, 1, 1, 1))
 
 
-def blank_plan(table: "Words", rescue: "Function", native: bool, buffer: object) -> Plan:
+def blank_plan(table: "Words", rescue: "Function", known: "Types | None", buffer: object) -> Plan:
+    """`known` is None for bytecode."""
     nothing: list[int] = []
     return Plan(
         table=table,
         step=None,
-        work=table if native else None,
+        work=known and table,
         buffer=buffer,
-        most_gaps=0,
+        takes_gaps=0,
         rescue=rescue,
-        types=TYPES,
+        types=known,
         labels=nothing,
         coarseness=0,
         width=0,

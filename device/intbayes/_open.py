@@ -3,7 +3,7 @@
 import sys
 from io import BytesIO
 
-from ._machine import ARCH, MPY, TARGET, TYPES, blank_plan, blank_table, contest, refusal, work_area
+from ._machine import ARCH, MPY, TARGET, blank_plan, blank_table, contest, refusal, types, work_area
 from ._model import Model, rescue
 from ._parts import part
 from ._read import read_into
@@ -14,8 +14,8 @@ _MPY_VERSION = 6 | 3 << 8  # whose objects and runtime the machine code knows
 
 
 def empty_model() -> Model:
-    # Every field is set now: a new one could move the others under another thread's feet.
     model = Model()
+    # Every field is set now: a new one could move the others under another thread's feet.
     model.kind, model.labels, model._threshold = "nb", [], [0]
     model._table, model._coarseness, model._stale = blank_table(), 0, 0
     model._offsets = model._projection = model._window = model._rate = None
@@ -80,7 +80,8 @@ def _started(model: Model, wanted: "str | None") -> Model:
         kernels = part("_calls.plans", "kernels.run")
         first = blank = part("_calls.plans").blank_for_bytecode(rescue)
     else:
-        first = blank = blank_plan(blank_table(), rescue, True, None)
+        known = types(kernels.score)
+        first = blank = blank_plan(blank_table(), rescue, known, None)
         if model.labels and not (model._offsets or model._projection):  # so plans.py stays out
             table = model._table
             rows = contest(table, table[TABLE_ROWS], table[TABLE_WATCHED], 0)
@@ -89,9 +90,9 @@ def _started(model: Model, wanted: "str | None") -> Model:
                 step=Step(kernels.score, rows, None),
                 work=work_area(table, False),
                 buffer=None,
-                most_gaps=0,
+                takes_gaps=0,
                 rescue=rescue,
-                types=TYPES,
+                types=known,
                 labels=model.labels,
                 coarseness=0,
                 width=0,

@@ -105,7 +105,7 @@ def test_a_million_updates_are_exact(micro):
                 found.append(moments(model._statistics.records[0][1], None, 0))
         return found, max(model._statistics.records[0][1][-6:])
 
-    rounds = 1000 if micro.kernel == "viper" else 50
+    rounds = 1000 if micro.kernel == "native" else 50
     (first, last), largest = micro(repeat, rounds)
     assert last[0] == 1000 * rounds and largest < 2**30
     assert last[1:] == pytest.approx(first[1:], rel=1e-9)

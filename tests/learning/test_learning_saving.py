@@ -168,7 +168,7 @@ def cut_every_write(filesystem, neighbours):
 @pytest.mark.parametrize(
     ("filesystem", "neighbours"), [("VfsLfs2", 0), ("VfsFat", 0), ("VfsFat", 20)]
 )
-@pytest.mark.parametrize("micro", ["viper"], indirect=True)
+@pytest.mark.parametrize("micro", ["native"], indirect=True)
 def test_a_power_cut_leaves_the_old_model_or_the_new(micro, filesystem, neighbours):
     found = micro(cut_every_write, filesystem, neighbours)
     firsts = [first for first, _ in found]

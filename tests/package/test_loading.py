@@ -116,7 +116,7 @@ def test_a_native_kernel_that_fails_gives_way_to_bytecode(micro, source, reason)
                     file.write(text)
         intbayes.__path__ = "broken"
         model = intbayes.loads(data)
-        insisting = raised(intbayes.loads, data, "viper")
+        insisting = raised(intbayes.loads, data, "native")
         return model.kernel, model.kernel_reason, model.predict([5.0, 3.4, 1.5, 0.2]), insisting
 
     kernel, why, label, insisting = micro(answer, model_of("iris").data, source)

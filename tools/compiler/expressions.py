@@ -53,6 +53,8 @@ class Expressions(ABC):
                 return Value(f"(-{converted(self.value(operand), 'int')})", "int")
             case ast.BinOp(left, operator, right):
                 return self.operation(self.value(left), operator, self.value(right))
+            case ast.Call(ast.Name("rarely"), [condition]):
+                return Value(f"rarely({self.truth(condition)})", "bool")
             case ast.Compare() | ast.UnaryOp(ast.Not()):
                 return Value(self.truth(node), "bool")
             case ast.IfExp(test, body, orelse):
@@ -97,6 +99,8 @@ class Expressions(ABC):
             return Value(f"({left.code} {sign} {converted(right, left.type)})", "bool")
         kind = _number_type(left) if sign in ("<<", ">>") else _number_type(left, right)
         a, b = converted(left, kind), converted(right, kind)
+        if (kind, sign) == ("Unsigned", ">=") and right.code in ("((word)32)", "((word)65536)"):
+            return Value(f"AT_LEAST({a}, {right.code})", "bool")
         if sign in ("*", "<<"):  # these may wrap round, which C allows only unsigned
             return Value(f"(({NUMBERS[kind]})((uword){a} {sign} {b}))", kind)
         return Value(f"DIVIDE({a}, {b})" if sign == "/" else f"({a} {sign} {b})", kind)

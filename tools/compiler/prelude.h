@@ -11,6 +11,7 @@ typedef struct object *obj;
 #define FIELD(tuple, i) SLOT(tuple, 2 + (i))
 #define LENGTH(o) ((word)SLOT(o, 2))
 #define ITEMS(o) SLOT(o, 3)
+#define BUFFER(o) ({ obj items = ITEMS(o); if (!items) __builtin_unreachable(); items; })
 
 /* py/nativeglue.h numbers these. The table is the first constant of the function's module. */
 #define RUNTIME(i, type) ((type)SLOT(SLOT(SLOT(SLOT(self, 1), 3), 0), i))
@@ -26,12 +27,27 @@ typedef struct object *obj;
 
 #define address(o) ((word)(o))
 #define object_at(address) ((obj)(address))
-#define call_at(address) ((obj)(address))
 #define slots_at(address) ((word *)(address))
 #define words_at(address) ((__INT32_TYPE__ *)(address))
 #define halves_at(address) ((__UINT16_TYPE__ *)(address))
 #define bytes_at(address) ((__UINT8_TYPE__ *)(address))
+#define rarely(condition) __builtin_expect(!!(condition), 0)
+#define context() SLOT(self, 1)
+#define use_runtime_of(function) (self = (function))
+#define new_function(context) RUNTIME(26, obj (*)(obj, obj, obj))(SLOT(SLOT(self, 2), 0), context, 0)
 #define stack_words(count) ((__INT32_TYPE__ *)__builtin_alloca(4 * (count)))
+
+#if __XTENSA__
+/* GCC 12 does not find `bgeui` by itself, and its own use of `nsau` leaves out 0. */
+#define AT_LEAST(value, limit) ({ \
+    __label__ yes; word result = 1; \
+    __asm__ goto("bgeui %0, %1, %l2" :: "r"(value), "i"(limit) :: yes); \
+    result = 0; yes: __attribute__((cold)); result; })
+#define leading_zeros(value) ({ word n; __asm__("nsau %0, %1" : "=r"(n) : "r"(value)); n; })
+#else
+#define leading_zeros(value) 0
+#define AT_LEAST(value, limit) ((value) >= (limit))
+#endif
 
 #if __XTENSA_WINDOWED_ABI__
 /* GCC can use register windows, but the ESP8266's assembler lacks their instructions. */

@@ -19,10 +19,21 @@ ENTRY(entry)
 SECTIONS { .text : { *(.literal .literal.*) *(.text.entry) *(.text .text.*) } }
 """
 _INLINE_ALL = "-DINLINE=__attribute__((always_inline))"
-_SMALL_AND_QUICK = {
-    "call": f"{_INLINE_ALL} -fno-tree-loop-im -fno-move-loop-invariants -fno-ivopts",
-    "score": _INLINE_ALL,
+# An ESP8266 has 1,556 bytes for all machine code. The two kernels that every call runs are built
+# for speed, without the passes that would copy code; the others are built for size.
+_ESP8266_QUICK = f"-O2 {_INLINE_ALL} -fno-tree-pre -fno-tree-dominator-opts"
+_ESP8266_OPTIONS = {
+    "function": f"{_ESP8266_QUICK} -freorder-blocks -fno-tree-loop-im -fno-ivopts -fno-tree-sink "
+    "-fira-region=one -fno-tree-tail-merge --param=logical-op-non-short-circuit=0 "
+    "--param=max-grow-copy-bb-insns=0 --param=max-fsm-thread-path-insns=1",
+    "score": f"{_ESP8266_QUICK} -fno-schedule-insns",
+    "score_lazily": _ESP8266_QUICK,
+    "project": _ESP8266_QUICK,
 }
+_ESP8266_SMALL = (
+    "-Os -fno-move-loop-invariants -fno-caller-saves -fno-guess-branch-probability -fno-ivopts "
+    "-fno-cse-follow-jumps --param=logical-op-non-short-circuit=0"
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +46,7 @@ class Target:
     stack_words: int = 0  # for chips whose threads run side by side
 
     def options_for(self, kernel: str) -> list[str]:
-        extra = _SMALL_AND_QUICK.get(kernel, "") if self.name == "xtensa" else ""
+        extra = _ESP8266_OPTIONS.get(kernel, _ESP8266_SMALL) if self.name == "xtensa" else ""
         return f"{_OPTIONS} {self.options} {extra}".split()
 
     @property
@@ -44,6 +55,7 @@ class Target:
             "COMPILED": True,
             "WORD_BITS": self.word_bits,
             "INLINE_FLOATS": self.name == "xtensa",
+            "COUNTS_ZEROS": self.name.startswith("xtensa"),
             "STACK_WORDS": self.stack_words,
             "THUMB": self.name == "armv6m",
         }
@@ -52,15 +64,18 @@ class Target:
 TARGETS = {
     target.name: target
     for target in (
-        Target("xtensa", "ESP8266", "xtensa-lx106-elf", "-Os"),
+        Target("xtensa", "ESP8266", "xtensa-lx106-elf", "-Wa,--no-target-align"),
         Target(
-            "xtensawin", "ESP32, S2, S3", "xtensa-lx106-elf", f"-O2 -mabi=windowed {_INLINE_ALL}"
+            "xtensawin",
+            "ESP32, S2, S3",
+            "xtensa-lx106-elf",
+            f"-O2 -mabi=windowed -freorder-blocks {_INLINE_ALL}",
         ),
         Target(
             "rv32imc",
             "ESP32-C3, C6",
             "riscv64-unknown-elf",
-            "-O2 -march=rv32imc -mabi=ilp32 -mcmodel=medany",
+            f"-O2 {_INLINE_ALL} -march=rv32imc -mabi=ilp32 -mcmodel=medany",
             stack_words=192,
         ),
         Target("armv6m", "RP2040", "arm-none-eabi", "-O2 -mcpu=cortex-m0plus", stack_words=192),

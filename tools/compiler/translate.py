@@ -26,7 +26,7 @@ def translate(kernel: FunctionType, settings: Mapping[str, int]) -> str:
     program = _Program(settings)
     name = program.add(kernel)
     kinds = _Function(program, kernel).parameter_types
-    if kernel.__module__ == _FOR_MACHINE_CODE:
+    if kinds == ["int", "int", "Slots"]:  # it takes the arguments as they come
         head, passed = "word count, word keywords, word *given", ["count", "keywords", "given"]
     elif is_step(kernel):
         head = f"obj plan, {POINTERS['Words']}work, obj data, obj x"

@@ -42,7 +42,7 @@ def unboxed(code: str, name: str) -> Value:
     if name in NUMBERS:
         return Value(f"VALUE({code})", "int", code)
     if name in POINTERS:
-        return Value(f"(({POINTERS[name]})ITEMS({code}))", name, code)
+        return Value(f"(({POINTERS[name]})BUFFER({code}))", name, code)
     return Value(code, name, code)
 
 

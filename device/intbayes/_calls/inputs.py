@@ -13,7 +13,7 @@ def typecode(x: "array[int]") -> str:
 
 def in_place(x: object) -> bool:
     """Say whether machine code reads this container where it is."""
-    return typecode(x) in "bBhHiIf" if type(x) is array else type(x) in (list, tuple, bytearray)
+    return typecode(x) in "bBhHif" if type(x) is array else type(x) in (list, tuple, bytearray)
 
 
 def checked(x: object, width: int) -> "Sequence[object]":

@@ -2,9 +2,9 @@
 
 from array import array
 
-from .._machine import TARGET, TYPES, blank_plan, blank_table, refusal, work_area
+from .._machine import TARGET, blank_plan, blank_table, refusal, types, work_area
 from .._parts import LOCK, part
-from ..kernels.layout import FIRST_LANE, HALF, MAX_LANES, ROW_SHAPE, TABLE_WIDTH
+from ..kernels.layout import FIRST_LANE, HALF, ROW_SHAPE, TABLE_WIDTH
 from ..kernels.records import Plan, Step
 from .inputs import checked, has_gaps, in_place
 from .steps import answer_steps, projection_fits, row_starts  # noqa: F401
@@ -45,7 +45,7 @@ def kernel(model: "Model", native: bool, home: str, name: str) -> "Kernel | None
 
 
 def blank_for_bytecode(rescue: "Function") -> Plan:
-    return blank_plan(BLANK, rescue, False, None)
+    return blank_plan(BLANK, rescue, None, None)
 
 
 def lanes_table(scales: "Iterable[int]", more: int = 0) -> "Words":
@@ -79,10 +79,11 @@ class Route:
         self.model, self.name, self.private = model, name, private
         self.buffer, self.fixed = buffer, fixed
         self.native = model.kernel == "native" and (buffer is None or in_place(buffer))
+        self.types = types(engine(True).score) if self.native else None
         self.gaps = bool(fixed)  # whether the plan allows for missing readings
         self.table: Words | None = None  # for which it was planned
         self.slow: Function | None = None  # the call in bytecode, beside the one in machine code
-        self.call: Call = [blank_plan(BLANK, self.rescue, self.native, buffer)]
+        self.call: Call = [blank_plan(BLANK, self.rescue, self.types, buffer)]
 
     def function(self) -> "Function":
         return engine(self.native).call(self.call)
@@ -116,9 +117,9 @@ class Route:
             step=step,
             work=work,
             buffer=self.buffer,
-            most_gaps=MAX_LANES * self.gaps,
+            takes_gaps=int(self.gaps),
             rescue=rescue,
-            types=TYPES,
+            types=self.types,
             labels=labels,
             coarseness=coarseness,
             width=model._width,
@@ -127,7 +128,7 @@ class Route:
 
     def use(self, table: "Words", plan: "Plan | None") -> None:
         """Follow that plan for that table from now on, or without one go to bytecode."""
-        self.call[0] = plan or blank_plan(BLANK, self._in_bytecode, self.native, self.buffer)
+        self.call[0] = plan or blank_plan(BLANK, self._in_bytecode, self.types, self.buffer)
         self.table, self.slow = table, None
 
     def _in_bytecode(self, call: "Call", x: object) -> object:

@@ -96,7 +96,7 @@ def answer_steps(model: "Model", name: str, gaps: bool) -> "tuple[Words, int, li
         steps.append(("answers", "log_odds", None, True))
     elif name in ("classify", "distance"):
         watched = contest(table, end, len(table), 0) if end < len(table) else None
-        steps.append(("answers", "judge", watched, True))
+        steps.append(("answers", "judge", watched, not gaps or model._width < 1024))
     return table, coarseness, steps
 
 

@@ -71,8 +71,7 @@ def judge(plan: "Plan", work: "Words", watch: "Step | None", x: object) -> objec
     if missing == plan.width:
         return None
     # A missing reading counts as one deviation, which is what a present one averages.
-    total: Long = missing << 10
-    total <<= 10  # Q.20
+    total: Long = missing << 20  # Q.20; machine code is used only where that is a small int
     while True:
         squares: Long = work[WORK_SQUARES]
         total += squares << 2 * (work[WORK_LEVEL] + plan.coarseness)

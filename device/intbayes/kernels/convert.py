@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 COMPILED = False  # the compiler makes it True
 WORD_BITS = 32  # of machine code's ints; the compiler knows where they have more
+ONE = 1 << 28  # in a mantissa
 _BELOW_OFFSET = (1 << OFFSET_SHIFT) - 1
 _NOT_FINITE = 255  # float32's exponent for infinity and NaN
 
@@ -49,27 +50,27 @@ def from_int(value: int, scale: int, offset: int) -> int:
     return BIAS + max(min(count, CLAMP), -CLAMP)
 
 
-def from_float(negative: bool, exponent: int, fraction: int, scale: int, offset: int) -> int:
-    """Convert the fields of a float32. NaN is MISSING."""
-    # Q1.28. That is wrong for zeros and denormals, but those are under one count anyway.
-    mantissa = fraction << 5 | 1 << 28
-    down: Unsigned = scale + 27 - exponent
-    if (COMPILED or down >= 0) and down < 32 and not offset:  # as Unsigned, one test does both
-        count = mantissa >> down
-    elif exponent == _NOT_FINITE:
-        if fraction:
+def from_float(negative: bool, exponent: int, mantissa: int, scale: int, offset: int) -> int:
+    """Convert a float32 whose mantissa is in Q1.28. NaN is MISSING.
+
+    A zero or a denormal may have ONE in its mantissa too: it is under one count anyway.
+    """
+    down = scale + 27 - exponent
+    unusual: Unsigned = down  # so that one test of machine code's finds a negative one too
+    if offset or not COMPILED and down < 0 or unusual >= 32:
+        if exponent == _NOT_FINITE and mantissa != ONE:
             return MISSING
-        count = CLAMP
-    elif offset:
-        return from_int(-mantissa if negative else mantissa, scale + 155 - exponent, offset)
+        if offset and exponent != _NOT_FINITE:
+            return from_int(-mantissa if negative else mantissa, down + POINT_BIAS, offset)
+        count = CLAMP if down < 0 and mantissa else 0
     else:
-        count = CLAMP if scale + 27 < exponent else 0
+        count = mantissa >> down
     return BIAS - count if negative else BIAS + count
 
 
 def from_double(negative: bool, exponent: int, fraction: int, scale: int, offset: int) -> int:
     """Convert the fields of a float64, where words have 64 bits or ints any number."""
     if exponent == 2047:
-        return from_float(negative, _NOT_FINITE, fraction != 0, scale, offset)
+        return from_float(negative, _NOT_FINITE, ONE + min(fraction, 1), scale, offset)
     mantissa = fraction | 1 << 52
     return from_int(-mantissa if negative else mantissa, scale + 1075 - exponent, offset)

@@ -8,7 +8,7 @@ from array import array
 from io import BytesIO
 from struct import pack_into
 
-from .convert import from_double, from_float, from_int
+from .convert import ONE, from_double, from_float, from_int
 from .floats import DOUBLES, STORED_BITS
 from .layout import (
     FIRST_LANE,
@@ -28,7 +28,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from .records import Plan, Words
+    from .records import Call, Plan, Words
 
 _SEQUENCES = list, tuple, bytes, bytearray, memoryview
 
@@ -75,7 +75,7 @@ def new_work(table: "Words", buffer: object = None) -> "Words":
 
 
 def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> bool:
-    """Fill the lanes and count their gaps, unless `x` is of the wrong type or length."""
+    """Fill the lanes and count their gaps, unless the plan cannot serve `x`."""
     table = plan.table
     reader: Reader = work[WORK_READER]  # type: ignore[assignment]
     if not reader.take(x) or len(reader.readings) != table[TABLE_WIDTH]:
@@ -86,11 +86,13 @@ def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> boo
         value = work[lane] = reader.lane_value(table[lane] & LOW_HALF, table[lane] >> HALF, offset)
         gaps += value == MISSING
     work[WORK_GAPS] = gaps
-    return True
+    return plan.takes_gaps or not gaps
 
 
 def _from_halves(high: int, low: int, scale: int, offset: int) -> int:
-    return from_float(high > 32767, high >> 7 & 255, (high & 127) << 16 | low, scale, offset)
+    return from_float(
+        high > 32767, high >> 7 & 255, ONE | (high & 127) << 21 | low << 5, scale, offset
+    )
 
 
 def _from_object(reader: Reader, reading: object, at: int, scale: int, offset: int) -> int:
@@ -109,6 +111,10 @@ def _from_object(reader: Reader, reading: object, at: int, scale: int, offset: i
     if hasattr(reading, "item"):  # a NumPy scalar
         return _from_object(reader, reading.item(), at, scale, offset)
     raise TypeError("reading %d is a %s, not a number" % (at, type(reading).__name__))
+
+
+def give_up(call: "Call", plan: "Plan", x: object) -> object:
+    return plan.rescue(call, x)
 
 
 def filled_list(count: int, item: object) -> list:

@@ -39,9 +39,9 @@ Plan = NamedTuple(
         ("step", "Step | None"),  # the first to run then; the last one gives the answer
         ("work", "Words | None"),  # None if each call must find its own
         ("buffer", "object"),  # the readings of a call that is given none
-        ("most_gaps", "int"),
+        ("takes_gaps", "int"),  # 1 if its steps allow for missing readings
         ("rescue", "Function"),  # of (call, readings), when this plan cannot serve them
-        ("types", "Types"),
+        ("types", "Types | None"),
         ("labels", "list[Label]"),  # empty for a call that gives a number
         ("coarseness", "int"),
         ("width", "int"),
@@ -49,7 +49,7 @@ Plan = NamedTuple(
     ],
 )
 
-# Machine code knows an object's type by its address.
+# What machine code cannot name. It knows an object's type by its address.
 Types = NamedTuple(
     "Types",
     [
@@ -58,5 +58,6 @@ Types = NamedTuple(
         ("array", "object"),
         ("bytearray", "object"),
         ("float", "object"),  # None if the firmware's floats are of another size than expected
+        ("home", "object"),  # any of its own functions, which leads it to MicroPython's runtime
     ],
 )

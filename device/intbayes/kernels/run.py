@@ -1,7 +1,7 @@
 """The body of every call: turn the readings into lanes, then take the plan's steps."""
 
-from .layout import WORK_GAPS, WORK_READER
-from .objects import new_work, read
+from .layout import WORK_READER
+from .objects import give_up, new_work, read
 from .score import score  # noqa: F401  # every call needs it, so it loads with this
 
 TYPE_CHECKING = False
@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 
 def run(call: "Call", plan: "Plan", work: "Words", x: object) -> object:
-    if not read(plan, work, x, None) or work[WORK_GAPS] > plan.most_gaps:
-        return plan.rescue(call, x)
+    if not read(plan, work, x, None):
+        return give_up(call, plan, x)
     step = plan.step
     while True:
         answer = step.kernel(plan, work, step.data, x)

@@ -107,22 +107,24 @@ def rank(plan: "Plan", work: "Words", contest: "Words", projection: "Words | Non
     table = plan.table
     bound = contest[CONTEST_GUESS]  # then the best score so far, plus the margin
     level = 0
+    last: InTable = contest[CONTEST_END]
     work[WORK_LABEL] = -1
     while True:
         row: InTable = contest[CONTEST_FIRST]
         out: InWork = contest[CONTEST_RANKS]
+        unusual = level | work[WORK_GAPS]
         while True:
             end = row_after(table, row)
-            gaps = work[WORK_GAPS]
-            constant = work[out + RANK_CONSTANT] if gaps else table[row + ROW_CONSTANT]
-            room = bound - (constant >> level >> level)
+            at = row + ROW_TERMS
+            room = bound - table[row + ROW_CONSTANT]
             left = 0
-            if room > 0:
-                at = row + ROW_TERMS
-                if projection is not None or level | gaps:
+            if projection is not None or unusual:
+                constant = work[out + RANK_CONSTANT] if work[WORK_GAPS] else bound - room
+                room = bound - (constant >> level >> level)
+                if room > 0:
                     left = room_left(table, work, at, end, room, level, False, projection)
-                else:  # the usual case gets machine code of its own
-                    left = room_left(table, work, at, end, room, 0, True, None)
+            elif room > 0:  # the usual case gets machine code of its own
+                left = room_left(table, work, at, end, room, 0, True, None)
             work[out + RANK_SCORE] = bound - left
             if left > contest[CONTEST_MARGIN]:
                 bound += contest[CONTEST_MARGIN] - left
@@ -130,7 +132,7 @@ def rank(plan: "Plan", work: "Words", contest: "Words", projection: "Words | Non
                 work[WORK_LABEL] = table[row + ROW_SHAPE] >> HALF
             out += RANK_SIZE
             row = end
-            if row == contest[CONTEST_END]:
+            if row == last:
                 break
         label = work[WORK_LABEL]
         if label >= 0:
