@@ -199,8 +199,15 @@ class _Module:
         names = [name for defined in self._lines.values() for name in defined]
         if twice := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"The module {self._name} would define {twice} twice.")
-        text = "\n".join(self._lines) + "\n"
-        return _with_short_names(text) if self._name == "_open" else text
+        tree = ast.parse("\n".join(self._lines))
+        if self._name == "_open":
+            _shorten_definitions(tree)
+        for node in ast.walk(tree):
+            match node:
+                # In the brackets that `unparse` adds, MicroPython would allocate the tuple.
+                case ast.Assign([ast.Tuple()], ast.Tuple([_, _, *_] as values)):
+                    node.value = ast.Name(", ".join(map(ast.unparse, values)))
+        return ast.unparse(tree)
 
     def _add(self, file: _File, node: ast.stmt) -> None:
         if id(node) not in self._seen:
@@ -224,9 +231,8 @@ class _Module:
             self._lines[f"from intbayes{home} import {name}"] = {name}
 
 
-def _with_short_names(source: str) -> str:
+def _shorten_definitions(tree: ast.Module) -> None:
     """For the module that leaves RAM again, which its names cannot."""
-    tree = ast.parse(source)
     own = [node for node in tree.body if not isinstance(node, ast.Import | ast.ImportFrom)]
     private = [name for node in own for name in _defined(node) if name not in _OPENERS]
     # Parameters have the first letters.
@@ -236,7 +242,6 @@ def _with_short_names(source: str) -> str:
             node.id = names.get(node.id, node.id)
         elif isinstance(node, ast.FunctionDef) and node in own:
             node.name = names.get(node.name, node.name)
-    return ast.unparse(tree)
 
 
 def _definitions(file: _File, name: str) -> Iterator[ast.stmt]:

@@ -53,7 +53,9 @@ def read_into(model: "Model", file: "BinaryIO", source: "str | bytes") -> None:
     (kind, coarseness, threshold), found, digest = sections(file)
 
     def text(tag: bytes) -> bytes:
-        at, size = found.pop(tag, (0, 0))
+        if tag not in found:
+            return b""
+        at, size = found.pop(tag)
         file.seek(at)
         return file.read(size)
 
@@ -70,8 +72,10 @@ def read_into(model: "Model", file: "BinaryIO", source: "str | bytes") -> None:
     model.threshold, model._coarseness = threshold, coarseness
     model.labels = _list_of(text(TAG_LABELS), (int, float, str, bool))
     model._table = table = words(TAG_TABLE)
-    model._width = table[TABLE_WIDTH]  # only the host parses the names, which takes long
-    require(model._features and model.kind and coarseness <= MAX_COARSENESS)
+    model._width = table[TABLE_WIDTH]
+    if model._features.count(b'","') + 1 != model._width:  # parsing the names takes long
+        require(len(_list_of(model._features, str)) == model._width)
+    require(model.kind and coarseness <= MAX_COARSENESS)
     _check_table(table, len(model.labels))
     if table[TABLE_LANES_END] > table[TABLE_ROWS]:
         model._projection = words(TAG_PROJECTION)

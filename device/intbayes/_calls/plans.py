@@ -88,12 +88,14 @@ class Route:
     def function(self) -> "Function":
         return engine(self.native).call(self.call)
 
-    def plan(self, native: bool, rescue: "Function") -> "Plan | None":
+    def plan(
+        self, native: bool, rescue: "Function", first: int = 0, end: "int | None" = None
+    ) -> "Plan | None":
         """Return None if there is no machine code for some step."""
         model = self.model
         table, coarseness, orders = self.fixed or answer_steps(model, self.name, self.gaps)
         steps = []
-        for home, name, data, small in orders:  # first to last, as the first matter most
+        for home, name, data, small in orders[first:end]:  # first to last, as the first matter most
             code = (small or not native) and kernel(model, native, home, name)
             if not code:
                 return None
@@ -127,9 +129,33 @@ class Route:
         )
 
     def use(self, table: "Words", plan: "Plan | None") -> None:
-        """Follow that plan for that table from now on, or without one go to bytecode."""
-        self.call[0] = plan or blank_plan(BLANK, self._in_bytecode, self.types, self.buffer)
+        """Follow that plan for that table from now on, or without one do as well as possible."""
         self.table, self.slow = table, None
+        if not plan:
+            rescue: Function = self._in_bytecode
+            if self.name not in ("predict", "bind") and not self.fixed:
+                rescue = self._finisher() or rescue
+            plan = blank_plan(BLANK, rescue, self.types, self.buffer)
+        self.call[0] = plan
+
+    def _finisher(self) -> "Function | None":
+        """Return a `rescue` that leaves only the last step to bytecode, if that is enough."""
+        self.private = True
+        head = self.plan(True, declined, 0, -1)
+        self.private = False
+        tail = head and self.plan(False, declined, -1)
+        if not (head and head.work and tail and tail.step):
+            return None
+        score, scores, step = engine(True).call([head]), head.work, tail.step
+
+        def finish(call: "Call", x: object) -> object:
+            with LOCK:
+                label, work = score(x), scores[:]  # no branch, so no handler, between the two
+            if label is None:
+                return self.rescue(call, x)
+            return step.kernel(tail, work, step.data, x)
+
+        return finish
 
     def _in_bytecode(self, call: "Call", x: object) -> object:
         slow = self.slow

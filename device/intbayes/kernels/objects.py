@@ -28,12 +28,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from .records import Call, Plan, Words
+    from .records import Call, Halves, Plan, Words
 
 _SEQUENCES = list, tuple, bytes, bytearray, memoryview
 
 
 class Reader:
+    """What one call needs for taking floats apart."""
+
     def __init__(self) -> None:
         self.single = array("H", bytes(4))
         self.double = array("H", bytes(8))
@@ -57,13 +59,6 @@ class Reader:
         self.readings = x
         return self.typecode in "bBhHiIlLqQfd"
 
-    def lane_value(self, at: int, scale: int, offset: int) -> int:
-        if self.typecode != "f":
-            return _from_object(self, self.readings[at], at, scale, offset)
-        self.floats.seek(4 * at)
-        self.floats.readinto(self.single)
-        return _from_halves(self.single[1], self.single[0], scale, offset)
-
 
 def new_work(table: "Words", buffer: object = None) -> "Words":
     reader = Reader()
@@ -78,38 +73,50 @@ def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> boo
     """Fill the lanes and count their gaps, unless the plan cannot serve `x`."""
     table = plan.table
     reader: Reader = work[WORK_READER]  # type: ignore[assignment]
-    if not reader.take(x) or len(reader.readings) != table[TABLE_WIDTH]:
+    if not reader.take(x) or len(reader.readings) != table[TABLE_WIDTH] and not offsets:
         return False
-    gaps = 0
+    readings, single = reader.readings, reader.single
+    floats = reader.typecode == "f" and reader.floats
+    single_type = None if DOUBLES else float
+    gaps = offset = 0
     for lane in range(FIRST_LANE, table[TABLE_ROWS]):
-        offset = offsets[lane - FIRST_LANE] if offsets else 0
-        value = work[lane] = reader.lane_value(table[lane] & LOW_HALF, table[lane] >> HALF, offset)
+        if offsets:
+            offset = offsets[lane - FIRST_LANE]
+            if not offset:
+                continue
+        at, scale = table[lane] & LOW_HALF, table[lane] >> HALF
+        if floats or readings[at].__class__ is single_type:
+            if floats:
+                floats.seek(4 * at)
+                floats.readinto(single)
+            else:
+                pack_into("<f", single, 0, readings[at])
+                single[0] &= STORED_BITS
+            high = single[1]
+            mantissa = ONE | (high & 127) << 21 | single[0] << 5
+            value = from_float(high > 32767, high >> 7 & 255, mantissa, scale, offset)
+        else:
+            value = _from_object(reader.double, readings[at], at, scale, offset)
+        work[lane] = value
         gaps += value == MISSING
-    work[WORK_GAPS] = gaps
-    return plan.takes_gaps or not gaps
+    if not offsets:
+        work[WORK_GAPS] = gaps
+    return plan.takes_gaps == 1 or not gaps
 
 
-def _from_halves(high: int, low: int, scale: int, offset: int) -> int:
-    return from_float(
-        high > 32767, high >> 7 & 255, ONE | (high & 127) << 21 | low << 5, scale, offset
-    )
-
-
-def _from_object(reader: Reader, reading: object, at: int, scale: int, offset: int) -> int:
+def _from_object(halves: "Halves", reading: object, at: int, scale: int, offset: int) -> int:
+    if isinstance(reading, int):
+        return from_int(reading, scale, offset)
     if isinstance(reading, float):
-        if not DOUBLES:
-            pack_into("<f", reader.single, 0, reading)
-            return _from_halves(reader.single[1], reader.single[0] & STORED_BITS, scale, offset)
-        halves = reader.double
         pack_into("<d", halves, 0, reading)
         fraction = (((halves[3] & 15) << 16 | halves[2]) << 16 | halves[1]) << 16 | halves[0]
         return from_double(halves[3] > 32767, halves[3] >> 4 & 2047, fraction, scale, offset)
-    if isinstance(reading, int) or isinstance(reading, bool):  # not an int in MicroPython
-        return from_int(reading + 0, scale, offset)
     if reading is None:
         return MISSING
+    if isinstance(reading, bool):  # not an int in MicroPython
+        return from_int(int(reading), scale, offset)
     if hasattr(reading, "item"):  # a NumPy scalar
-        return _from_object(reader, reading.item(), at, scale, offset)
+        return _from_object(halves, reading.item(), at, scale, offset)
     raise TypeError("reading %d is a %s, not a number" % (at, type(reading).__name__))
 
 
