@@ -104,7 +104,7 @@ def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> boo
     typecode = _slot(x, 1)  # of an array, and a tuple's length
     count = typecode
     items = address(x) + (WORD_BITS >> 2)
-    tags = 3  # the bits that tell a list's items apart; 0 for floats, and negative for ints
+    tags = 3  # the bits that tell a list's items apart; 0 for floats, and -1 for ints
     if not _has_type(x, plan.types.tuple):
         count = _slot(x, 2)
         items = _slot(x, 3)
@@ -114,7 +114,7 @@ def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> boo
                     return False
                 if not _TYPECODES >> (typecode & 31) & 1 or typecode & 255 == _UNSIGNED_WORDS:
                     return False
-            tags = 0 if typecode & _FLOATS else typecode | -256
+            tags = 0 if typecode & _FLOATS else -1
     table = plan.table
     if rarely(count != table[TABLE_WIDTH] and offsets is None):
         return False
@@ -122,6 +122,7 @@ def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> boo
     if offsets is None:
         work[WORK_GAPS] = 0
     retag: Unsigned = _RETAG if INLINE_FLOATS and tags else 0
+    float_type = plan.types.float
     lane: InTable = FIRST_LANE
     end: InTable = table[TABLE_ROWS]
     out: InWork = FIRST_LANE
@@ -134,7 +135,7 @@ def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> boo
             whole = False
             if rarely(tags < 0):
                 whole = True
-                bits = _int_item(items, tags, at)
+                bits = _int_item(items, _slot(x, 1), at)
             elif INLINE_FLOATS:
                 bits = words_at(items)[at] + retag
                 if rarely(bits & tags):
@@ -149,7 +150,7 @@ def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> boo
                 if bits & 1:
                     whole = True
                     bits >>= 1
-                elif not rarely(bits & 2 or not _has_type(object_at(bits), plan.types.float)):
+                elif not rarely(bits & 2 or not _has_type(object_at(bits), float_type)):
                     bits = slots_at(bits)[1]
                 elif object_at(bits) is None:
                     bits = _NONE

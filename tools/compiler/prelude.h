@@ -46,7 +46,7 @@ typedef struct object *obj;
 #define leading_zeros(value) ({ word n; __asm__("nsau %0, %1" : "=r"(n) : "r"(value)); n; })
 #else
 #define leading_zeros(value) 0
-#define AT_LEAST(value, limit) ((value) >= (limit))
+#define AT_LEAST(value, limit) rarely((value) >= (limit))
 #endif
 
 #if __XTENSA_WINDOWED_ABI__

@@ -21,12 +21,12 @@ SECTIONS { .text : { *(.literal .literal.*) *(.text.entry) *(.text .text.*) } }
 _INLINE_ALL = "-DINLINE=__attribute__((always_inline))"
 # An ESP8266 has 1,556 bytes for all machine code. The two kernels that every call runs are built
 # for speed, without the passes that would copy code; the others are built for size.
-_ESP8266_QUICK = f"-O2 {_INLINE_ALL} -fno-tree-pre -fno-tree-dominator-opts"
+_ESP8266_QUICK = f"-O2 {_INLINE_ALL} -fno-tree-dominator-opts"
 _ESP8266_OPTIONS = {
-    "function": f"{_ESP8266_QUICK} -freorder-blocks -fno-tree-loop-im -fno-ivopts -fno-tree-sink "
+    "function": f"{_ESP8266_QUICK} -fno-tree-pre -freorder-blocks -fno-tree-loop-im -fno-ivopts -fno-tree-sink "
     "-fira-region=one -fno-tree-tail-merge --param=logical-op-non-short-circuit=0 "
     "--param=max-grow-copy-bb-insns=0 --param=max-fsm-thread-path-insns=1",
-    "score": f"{_ESP8266_QUICK} -fno-schedule-insns",
+    "score": _ESP8266_QUICK,
     "score_lazily": _ESP8266_QUICK,
     "project": _ESP8266_QUICK,
 }
