@@ -10,6 +10,7 @@ from .arrays import as_labels, as_readings, column_names, default_names, encode_
 from .dataset import check_size, dataset
 from .errors import InputError
 from .fitting.priors import Priors
+from .independence import grouped
 from .modelfile import Model
 from .training import Settings, build
 from .training.serialize import serialize
@@ -44,7 +45,7 @@ def fit(
     labels, codes = encode_labels(y)
     names = _names(column_names(X) if features is None else features, readings.shape[1])
     settings = Settings(model, priors, false_alarms, seed, budget)
-    return build(dataset(readings, codes, labels, names), settings)[0]
+    return build(grouped(dataset(readings, codes, labels, names), [0]), settings)[0]
 
 
 def from_sklearn(

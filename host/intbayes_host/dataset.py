@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from .arrays import Floats, Ints, Label, chunks
 from .errors import InputError
 from .limits import MAX_CLASSES, MAX_FEATURES, MAX_READING, MAX_TERMS
+from .modelfile.data_sections import Columns
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Dataset:
     rows: Ints  # the rows of X and y that belong to this set
     groups: Ints | None = None  # rows of one group, such as a recording, are never parted
     window: bytes | None = None  # how the rows were made from raw samples, for the model file
+    units: str = "whole recordings"  # what the groups are
+    independent_rows: bool = False  # the groups have proved not to differ
+    columns: Columns | None = None  # of the training file, for the model file
+    rate: float | None = None  # of the raw samples, in hertz
 
     def subset(self, keep: NDArray[np.bool_]) -> "Dataset":
         return replace(self, rows=self.rows[keep])
@@ -43,6 +48,13 @@ class Dataset:
         place, _ = replace(self, groups=None)._shuffled(seed)
         return self.subset(place <= np.partition(place, most - 1)[most - 1])
 
+    def independent_count(self) -> int:
+        """Count the independent units. Unequal ones count for less, by Kish's formula."""
+        if self.groups is None or self.independent_rows:
+            return len(self.rows)
+        sizes = np.bincount(self._units()[1]).astype(float)
+        return round(sizes.sum() ** 2 / (sizes @ sizes))
+
     def class_counts(self) -> Ints:
         return np.bincount(self.y[self.rows], minlength=len(self.labels))
 
@@ -59,19 +71,31 @@ class Dataset:
     def folds(self, count: int, seed: int) -> list[tuple["Dataset", "Dataset"]]:
         """Return stratified (training, test) pairs. A class's only row is never held out."""
         place, size = self._shuffled(seed)
+        if self.groups is not None and (size == 1).any():  # a class's only group is cut instead
+            classes = self.y[self.rows]
+            for label in np.unique(classes[size == 1]):
+                mine = np.flatnonzero(classes == label)
+                place[mine], size[mine] = np.arange(len(mine)) * count // len(mine), len(mine)
         masks = [(place % count == fold) & (size > 1) for fold in range(count)]
         return [(self.subset(~mask), self.subset(mask)) for mask in masks if mask.any()]
 
+    def _units(self) -> tuple[Ints, Ints]:
+        """Return the first row of each class in each group, and each row's index into those."""
+        assert self.groups is not None
+        pairs = self.groups[self.rows] * len(self.labels) + self.y[self.rows]
+        return np.unique(pairs, return_index=True, return_inverse=True)[1:]
+
     def _shuffled(self, seed: int) -> tuple[Ints, Ints]:
         """Return each row's or group's place in its shuffled class, and that class's size."""
-        classes = self.y[self.rows]
-        units = np.arange(len(classes))
-        if self.groups is not None:
-            _, first, units = np.unique(
-                self.groups[self.rows], return_index=True, return_inverse=True
-            )
+        classes, random = self.y[self.rows], np.random.default_rng(seed)
+        units: Ints = np.arange(len(classes))
+        if self.groups is None:
+            order = random.permutation(len(classes))
+        else:  # all classes take the groups in one order, so a file of several goes out whole
+            first, units = self._units()
             classes = classes[first]
-        order = np.random.default_rng(seed).permutation(len(classes))
+            groups = np.unique(self.groups[self.rows[first]], return_inverse=True)[1]
+            order = np.argsort(np.argsort(random.permutation(groups.max() + 1))[groups])
         order = order[_by_class(classes[order])]
         sizes = np.bincount(classes)
         place = np.empty(len(classes), dtype=np.intp)

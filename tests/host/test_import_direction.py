@@ -15,7 +15,7 @@ LAYERS = [
     "arrays",
     "modelfile",
     "reading dataset costs sim",
-    "windows demo fitting board",
+    "independence windows demo fitting board",
     "quantizing",
     "kinds",
     "training",

@@ -34,7 +34,7 @@ def test_bulk_reading_changes_nothing(tmp_path, monkeypatch, form):
     path = tmp_path / "data.csv"
     path.write_text("\n".join(text).translate(str.maketrans(*marks)).replace("l12el", "label"))
 
-    monkeypatch.setattr(lines, "_BLOCK_CHARACTERS", 1000)
+    monkeypatch.setattr(lines, "BLOCK_CHARACTERS", 1000)
     monkeypatch.setattr(lines, "_SMALL_BLOCKS", 2)
     for module in lines, rows:
         monkeypatch.setattr(module, "BULK_CHARACTERS", 2000)

@@ -34,7 +34,10 @@ def _summary(facts: "ModelFacts") -> list[tuple[str, str]]:
     ]
     if window := facts["window"]:
         shape = f"{window['length']} samples of {some(window['axes'])}, every {window['hop']}"
-        rows.insert(1, ("Window", shape))
+        rate = f"{facts['rate']:g} Hz" if facts["rate"] else "not known; train --rate records it"
+        rows[1:1] = [("Window", shape), ("Rate", rate)]
+    for name, words in facts["words"].items():
+        rows.append(("Coded", f"{name}: " + ", ".join(f"{w} = {n}" for n, w in enumerate(words))))
     if any(entry["offset"] for entry in facts["formats"]):
         rows.append(("Speed", "a feature with an offset is read in bytecode, which is slower"))
     return rows

@@ -1,6 +1,7 @@
 """Options that several commands share, and how their values are spelled."""
 
 import argparse
+import math
 from collections.abc import Callable
 
 
@@ -31,6 +32,15 @@ def add_reading(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,"
     )
+    parser.add_argument(
+        "--rate", type=rate, metavar="HZ", help="for windows: the samples a second in every file"
+    )
+
+
+def rate(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+    return float(text)
 
 
 def share(text: str) -> float:

@@ -1,7 +1,8 @@
 """Print a model's label for each row, as CSV.
 
 The answers are a board's, bit for bit. A row without any reading is left blank.
-A model with windows gives a row per window.
+A model with windows gives a row per window. A model of one class is an anomaly
+detector, so it answers `unknown` where `classify` gives None, and adds the distance.
 
 examples:
   intbayes predict model.ib new.csv --proba > labels.csv
@@ -19,7 +20,7 @@ from itertools import repeat
 from intbayes.kernels.layout import CERTAIN
 
 from . import options
-from .output import printable
+from .output import note, printable
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 
@@ -28,6 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_model(parser)
     parser.add_argument("data", nargs="+", metavar="DATA", help="files, folders, or - for stdin")
     parser.add_argument("--proba", action="store_true", help="add each class's probability")
+    parser.add_argument(
+        "--distance",
+        action="store_true",
+        help="add whether the row looks like no class, and its distance from the nearest",
+    )
     options.add_port(parser, "run on this computer")
     options.add_reading(parser)
 
@@ -35,34 +41,46 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     import numpy as np
 
-    from ..modelfile import load
+    from ..modelfile import load, scoring
     from .model_input import read_rows
 
     model = load(args.model)
     X = read_rows(args, model)
     empty = np.isnan(np.fmax.reduce(X, axis=1))
     X[empty] = 0  # answered like the others, to keep the rows in step, and then left blank
+    detector = len(model.labels) == 1
+    proba = args.proba and not detector  # the only class is always certain
     shares: Iterable[Sequence[int]]
     if args.port:
         from ..board import connect
         from ..deploying.predict import predict_on
 
         with connect(args.port) as board:
-            labels, shares = predict_on(board, model, X, args.proba)
+            indices, distances, shares = predict_on(board, model, X, proba)
     else:
-        labels = model.predict(X)
-        shares = (row.tolist() for row in model.predict_proba(X)) if args.proba else repeat(())
+        indices, distances = scoring.verdicts(model.sections, X, np.arange(len(X)))
+        shares = (row.tolist() for row in model.predict_proba(X)) if proba else repeat(())
+    unknown = (distances > model.threshold) & ~empty
+    verdicts: Iterable[Sequence[int]] = repeat(())
+    header = ["label", *(printable(f"p_{label}") for label in model.labels if proba)]
+    if detector or args.distance:
+        header += ["unknown", "distance"]
+        verdicts = zip(map(int, unknown.tolist()), map(int, distances.tolist()), strict=True)
+    elif unknown.any():
+        note(f"{unknown.sum():,} of {len(X):,} rows look like no class; --distance shows which")
+    if detector:
+        indices = unknown.astype(int)
 
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # a file must hold any label, whatever the locale
-    header = ["label", *(printable(f"p_{label}") for label in model.labels if args.proba)]
-    cells = {label: _cell(label) for label in model.labels}
-    texts = [f"{share / CERTAIN:.5f}" for share in range(CERTAIN + 1) if args.proba]
+    cells = [*map(_cell, model.labels), "unknown"]
+    texts = [f"{share / CERTAIN:.5f}" for share in range(CERTAIN + 1)] if proba else []
+    answers = zip(empty.tolist(), indices.tolist(), shares, verdicts, strict=False)
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(header)
     writer.writerows(
-        [""] * len(header) if blank else [cells[label], *map(texts.__getitem__, row)]
-        for blank, label, row in zip(empty.tolist(), labels, shares, strict=False)
+        [""] * len(header) if blank else [cells[index], *map(texts.__getitem__, row), *verdict]
+        for blank, index, row, verdict in answers
     )
 
 

@@ -35,6 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     reading = parser.add_argument_group("reading, all worked out from the files by default")
     options.add_reading(reading)
     reading.add_argument("--label-from", choices=["file", "folder"], help="label rows by a name")
+    reading.add_argument(
+        "--match-case", action="store_true", help="keep labels such as AM7 and Am7 apart"
+    )
     for flag, meaning in (
         ("--ignore", "leave out columns, as in a,b"),
         ("--keep", "use columns that would be left out"),
@@ -90,8 +93,8 @@ def run(args: argparse.Namespace) -> None:
     from ..training import Settings, train
     from .training_text import training_lines
 
-    if args.hop and not args.window:
-        raise InputError("--hop needs --window.")
+    if (args.hop or args.rate) and not args.window:
+        raise InputError(f"{'--hop' if args.hop else '--rate'} needs --window.")
     _check_outputs(args)
     table, test = _read(args)
     settings = Settings(args.model, args.priors, args.false_alarms, args.seed, args.budget)
@@ -117,7 +120,7 @@ def run(args: argparse.Namespace) -> None:
 def _read(args: argparse.Namespace) -> tuple["Table", "Table | None"]:
     from ..reading import read_readings, read_table
 
-    same = {"label_from": args.label_from, "decimal": args.decimal}
+    same = {name: getattr(args, name) for name in ("label_from", "decimal", "match_case", "rate")}
     table = read_table(args.data, args.label, args.ignore, keep=args.keep, **same)
     test = None
     if args.test:
@@ -126,6 +129,7 @@ def _read(args: argparse.Namespace) -> tuple["Table", "Table | None"]:
             table.features,
             need_labels=True,
             classes=table.labels,
+            columns=table.columns,
             label=args.label,
             **same,
         )

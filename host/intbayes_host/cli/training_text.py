@@ -48,8 +48,10 @@ def _candidates(candidates: list[CandidateFacts]) -> list[str]:
 
 def _scores(facts: TrainingFacts) -> list[tuple[str, str]]:
     low, high = facts["accuracy_interval"]
+    units = facts["test_units"]
+    counted = f", as they count as {units:,} independent" if units < facts["test_rows"] else ""
     accuracy = (
-        f"{facts['accuracy']:.1%} (95% interval {low:.1%} to {high:.1%}); "
+        f"{facts['accuracy']:.1%} (95% interval {low:.1%} to {high:.1%}{counted}); "
         f"always guessing the commonest class gets {facts['baseline']:.1%}"
     )
     if len(facts["classes"]) == 1:

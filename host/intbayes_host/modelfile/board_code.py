@@ -10,15 +10,15 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 
 import intbayes
-from intbayes import _file, _logs, _missing, _quantize, _section, _window, _window_kernel, _write
+from intbayes import _file, _logs, _quantize, _section, _window, _window_kernel, _write
 from intbayes._answers import HALVINGS as HALVINGS
+from intbayes._logs import log2 as log2
 from intbayes._quantize import HEADROOM as HEADROOM
 from intbayes._quantize import Builder as Builder
 from intbayes._quantize import TooManyLanes as TooManyLanes
 from intbayes._quantize import coarseness_for as coarseness_for
 from intbayes._quantize import deviation as deviation
 from intbayes._quantize import usable as usable
-from intbayes.kernels import layout
 
 from ..arrays import Floats, Label
 
@@ -58,9 +58,9 @@ def write(
     threshold: int,
     quantized: Quantized,
     window: bytes | None,
-    statistics: bytes | None,
+    others: dict[bytes, bytes],
 ) -> bytes:
-    """Return a model file."""
+    """Return a model file, with those of the `others` sections that are not empty."""
     fields = SimpleNamespace(
         kind=kind,
         labels=labels,
@@ -73,7 +73,7 @@ def write(
         _coarseness=quantized.coarseness,
         _projection=quantized.projection,
     )
-    extras = [(layout.TAG_STATISTICS, len(statistics), [statistics])] if statistics else []
+    extras = [(tag, len(data), [data]) for tag, data in others.items() if data]
     file = io.BytesIO()
     _write.write(file, fields, extras)
     return file.getvalue()
@@ -87,11 +87,6 @@ def check_statistics(model: intbayes.Model, section: bytes) -> None:
 def check_window(model: intbayes.Model) -> None:
     """Raise ValueError unless a board could follow the model's window recipe."""
     _window.recipe(model)
-
-
-def table_without(model: intbayes.Model, lanes: tuple[int, ...]) -> "array[int]":
-    """Return a table in which these lanes add nothing, or raise ValueError if there is none."""
-    return _missing.table_without(model, lanes)
 
 
 def quantize(columns: Iterable[Column], labels: list[int], weights: list[int]) -> Quantized:

@@ -1,7 +1,7 @@
 """The board's kernel over many rows at once, bit for bit. docs/arithmetic.md derives each step."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -19,9 +19,10 @@ from intbayes.kernels.layout import (
 from ..arrays import Floats, Ints, as_on_board, chunks
 from ..errors import InputError
 from .board_code import HALVINGS
+from .missing import constants_without
 from .projection_section import ProjectionSection
 from .sections import Sections
-from .table_section import LANE_BITS, Z_BITS, Row, Table
+from .table_section import LANE_BITS, Z_BITS, Row
 
 _U_LIMIT = 2**16  # a term's shifted difference that reaches this puts its row out of the pass
 _LEVEL_STEP = 2  # bits of z that each further pass gives up
@@ -35,28 +36,25 @@ _TO_DISTANCE = Fraction(1000, 2**Z_BITS)  # from a mean z squared in Q.10
 
 @dataclass(frozen=True)
 class _Batch:
-    """Samples that lack the same readings."""
+    """Samples that are all complete, or that all lack some reading."""
 
     places: Ints  # in the result
     work: Ints  # samples x lanes
-    table: Table
-    missing: int
-
-    @property
-    def labels(self) -> Ints:
-        """Of each ranked row."""
-        return np.array([row.label for row in self.table.rows])
+    constants: Ints  # samples x ranked rows
+    present: Ints | None = None  # samples x lanes: 0 where the reading is missing
+    missing: Ints | int = 0  # how many readings each lacks
 
 
 def probabilities(model: Sections, X: Floats, rows: Ints) -> Ints:
     result = np.empty((len(rows), model.label_count), dtype=np.int64)
+    owners = np.array([row.label for row in model.table.rows])
     for batch in _batches(model, X, rows):
-        scores, levels = _rank(batch.work, batch.table.rows, MARGIN)
+        scores, levels = _rank(batch, model.table.rows, MARGIN)
         weights = _weights(scores, 2 * (levels[:, None] + model.coarseness))
         shares = np.zeros((len(scores), model.label_count), dtype=np.int64)
-        np.maximum.at(shares.T, batch.labels, weights.T)
+        np.maximum.at(shares.T, owners, weights.T)
         shares = shares * CERTAIN // shares.sum(axis=1, keepdims=True)
-        winners = batch.labels[scores.argmin(axis=1)]
+        winners = owners[scores.argmin(axis=1)]
         shares[np.arange(len(shares)), winners] += CERTAIN - shares.sum(axis=1)
         result[batch.places] = shares
     return result
@@ -77,48 +75,55 @@ def verdicts(model: Sections, X: Floats, rows: Ints) -> tuple[Ints, Floats]:
 
     The distance is NaN where all of a row's readings are missing.
     """
-    labels, distances = np.empty(len(rows), dtype=np.intp), np.full(len(rows), np.nan)
+    labels, distances = np.empty(len(rows), dtype=np.intp), np.empty(len(rows))
+    owners = np.array([row.label for row in model.table.rows])
+    scale, unit = _TO_DISTANCE.as_integer_ratio()
     for batch in _batches(model, X, rows):
-        winners, total = _winners(batch.work, batch.table.rows, model.coarseness)
-        labels[batch.places] = batch.labels[winners]
-        if batch.table.watched:
-            total += _winners(batch.work, [batch.table.watched], model.coarseness)[1]
-        if batch.missing < model.width:  # floats hold these sums exactly, far past any threshold
-            total = total // 2**Z_BITS + (batch.missing << Z_BITS)
-            scale, unit = _TO_DISTANCE.as_integer_ratio()
-            distances[batch.places] = total * scale // (model.width * unit)
+        winners, total = _winners(batch, model.table.rows, model.coarseness)
+        labels[batch.places] = owners[winners]
+        if watched := model.table.watched:
+            alone = replace(batch, constants=_constants([watched], len(total)))
+            total += _winners(alone, [watched], model.coarseness)[1]
+        # Floats hold these sums exactly, far past any threshold.
+        total = (total // 2**Z_BITS + (batch.missing << Z_BITS)) * scale // (model.width * unit)
+        distances[batch.places] = np.where(batch.missing < model.width, total, np.nan)
     return labels, distances
 
 
-def _winners(work: Ints, rows: list[Row], coarseness: int) -> tuple[Ints, Floats]:
+def _winners(batch: _Batch, rows: list[Row], coarseness: int) -> tuple[Ints, Floats]:
     """Return each sample's winning row, and its sum of z squared in Q.20."""
-    scores, levels = _rank(work, rows, 0)
+    scores, levels = _rank(batch, rows, 0)
     winners = scores.argmin(axis=1)
-    squares = scores.min(axis=1) - (np.array([row.constant for row in rows])[winners] >> 2 * levels)
+    squares = scores.min(axis=1) - (batch.constants[np.arange(len(scores)), winners] >> 2 * levels)
     return winners, np.ldexp(squares.astype(float), 2 * (levels + coarseness))
 
 
+def _constants(rows: list[Row], samples: int) -> Ints:
+    return np.broadcast_to(np.array([row.constant for row in rows]), (samples, len(rows)))
+
+
 def _batches(model: Sections, X: Floats, rows: Ints) -> Iterator[_Batch]:
-    """Yield the complete samples, then the others by which readings they lack."""
-    width = model.table.scores_end
-    gaps: dict[bytes, list[int]] = {}
-    for places in chunks(np.arange(len(rows)), width):
+    table = model.table
+    for places in chunks(np.arange(len(rows)), table.scores_end):
         block = X[rows[places]]
         missing = np.isnan(block)
         whole = ~missing.any(axis=1)
-        for place, pattern in zip(places[~whole], missing[~whole], strict=True):
-            gaps.setdefault(pattern.tobytes(), []).append(place)
-        yield _Batch(places[whole], _lanes(model, block[whole]), model.table, 0)
-    for key, members in gaps.items():
-        pattern = np.frombuffer(key, dtype=bool)
-        lanes = np.flatnonzero(pattern[model.table.lanes.positions]) + FIRST_LANE
-        try:
-            table = model.table_without(tuple(lanes.tolist()))
-        except ValueError as error:
-            raise InputError(f"Data row {rows[members[0]] + 1}: {error}.") from error
-        for places in chunks(np.array(members), width):
-            block = np.where(pattern, 0, X[rows[places]])
-            yield _Batch(places, _lanes(model, block), table, int(pattern.sum()))
+        if whole.any():
+            constants = _constants(table.rows, int(whole.sum()))
+            yield _Batch(places[whole], _lanes(model, block[whole]), constants)
+        if whole.all():
+            continue
+        if model.projection:
+            raise InputError(
+                f"Data row {rows[places[whole.argmin()]] + 1}: a model of kind {model.kind!r} "
+                "cannot skip a missing reading."
+            )
+        block[missing] = 0
+        work, missing = _lanes(model, block[~whole]), missing[~whole]
+        absent = np.zeros_like(work)
+        absent[:, FIRST_LANE : table.rows_start] = missing[:, table.lanes.positions]
+        constants = constants_without(table, absent, model.coarseness)
+        yield _Batch(places[~whole], work, constants, 1 - absent, missing.sum(axis=1))
 
 
 def _lanes(model: Sections, X: Floats) -> Ints:
@@ -143,8 +148,9 @@ def _project(projection: ProjectionSection, work: Ints) -> None:
         work[:, lane] = output.start + products.sum(axis=1)
 
 
-def _rank(work: Ints, rows: list[Row], margin: int) -> tuple[Ints, Ints]:
+def _rank(batch: _Batch, rows: list[Row], margin: int) -> tuple[Ints, Ints]:
     """Return each sample's scores, at most MAX_WORD, and the level of the pass that gave them."""
+    work, present = batch.work, batch.present
     scores = np.empty((len(work), len(rows)), dtype=np.int64)
     levels = np.empty(len(work), dtype=np.int64)
     pending = np.arange(len(work))
@@ -152,13 +158,17 @@ def _rank(work: Ints, rows: list[Row], margin: int) -> tuple[Ints, Ints]:
     while len(pending):
         for index, row in enumerate(rows):
             u = work[:, row.lanes] - row.means >> row.shifts >> level
+            if present is not None:
+                u *= present[:, row.lanes]
             z = u.clip(-_U_LIMIT, _U_LIMIT) * row.multipliers >> MULTIPLIER_BITS
-            total = np.einsum("ij,ij->i", z, z, dtype=np.int64) + (row.constant >> 2 * level)
+            total = np.einsum("ij,ij->i", z, z, dtype=np.int64)
+            total += batch.constants[pending, index] >> 2 * level
             scores[pending, index] = np.where(
                 np.abs(u).max(axis=1) >= _U_LIMIT, MAX_WORD, total.clip(max=MAX_WORD)
             )
         levels[pending] = level
         unsettled = scores[pending].min(axis=1) >= MAX_WORD - margin
         pending, work = pending[unsettled], work[unsettled]
+        present = None if present is None else present[unsettled]
         level += _LEVEL_STEP
     return scores, levels

@@ -9,6 +9,7 @@ from intbayes.kernels import layout
 
 from ..errors import InputError
 from . import board_code
+from .data_sections import TAG_COLUMNS, TAG_RATE, Columns, rate_from_bytes
 from .projection_section import ProjectionSection
 from .statistics_section import Statistics
 from .table_section import Table
@@ -21,6 +22,7 @@ class Sections:
     def __init__(self, data: bytes, on_board: intbayes.Model) -> None:
         self._on_board = on_board
         self._contents = board_code.read_sections(data)
+        self.kind: str = on_board.kind
         self.width = len(on_board.features)
         self.label_count = len(on_board.labels)
         self.coarseness: int
@@ -35,9 +37,16 @@ class Sections:
         offsets = self._contents.get(layout.TAG_OFFSETS)
         return Table(self._contents[layout.TAG_TABLE], json.loads(offsets) if offsets else None)
 
-    def table_without(self, lanes: tuple[int, ...]) -> Table:
-        """Return the table for readings that lack those lanes. ValueError says if there is none."""
-        return Table(board_code.table_without(self._on_board, lanes), self.table.offsets)
+    @cached_property
+    def columns(self) -> Columns | None:
+        data = self._contents.get(TAG_COLUMNS)
+        width = len(self.window.axes) if self.window else self.width
+        return Columns.from_bytes(data, width) if data else None
+
+    @cached_property
+    def rate(self) -> float | None:
+        data = self._contents.get(TAG_RATE)
+        return rate_from_bytes(data) if data else None
 
     @cached_property
     def projection(self) -> ProjectionSection | None:

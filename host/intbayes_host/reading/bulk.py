@@ -6,11 +6,12 @@ declines, rows.py reads the same cells.
 
 from collections.abc import Sequence
 from importlib.util import find_spec
+from itertools import groupby
 
 import numpy as np
 
 from ..arrays import Floats
-from .cells import ColumnReader
+from .cells import FILLERS, ColumnReader
 from .layout import SPACES, Layout
 
 
@@ -22,29 +23,39 @@ def read_bulk(text: str, layout: Layout, readers: Sequence[ColumnReader]) -> Flo
     import pyarrow as pa
     from pyarrow import csv
 
-    types = {
-        str(at): pa.float64() if number else pa.string() for at, number in enumerate(layout.numeric)
-    }
+    words = pa.dictionary(pa.int32(), pa.string())
+    types = {str(at): pa.float64() if plain else words for at, plain in enumerate(layout.plain)}
     try:
         table = csv.read_csv(
             pa.py_buffer(text.encode()),
             csv.ReadOptions(column_names=list(types), block_size=1 + len(text) // 4),
             csv.ParseOptions(delimiter=layout.delimiter, ignore_empty_lines=False),
-            csv.ConvertOptions(column_types=types, null_values=[""], decimal_point=decimal),
+            csv.ConvertOptions(
+                column_types=types, null_values=list(FILLERS), decimal_point=decimal
+            ),
             pa.system_memory_pool(),
         )
     except pa.ArrowInvalid:
         return None
     # A tensor, because pyarrow's other ways to NumPy import pandas if that is installed.
-    batches = table.select(np.flatnonzero(layout.numeric).tolist()).to_batches()
+    batches = table.select(np.flatnonzero(layout.plain).tolist()).to_batches()
     numbers = np.concatenate([batch.to_tensor(null_to_nan=True) for batch in batches])
     if len(table) != text.count("\n") or np.isnan(numbers).all(axis=1).any():
         return None
-    if all(layout.numeric):
-        return numbers
     cells = np.empty((len(table), len(readers)))
-    cells[:, layout.numeric] = numbers
-    for at, reader in enumerate(readers):
-        if not layout.numeric[at]:
-            cells[:, at] = list(map(reader.__getitem__, table[at].to_pylist()))
+    at = taken = 0
+    for plain, run in groupby(layout.plain):  # slices copy much faster than a mask
+        width = len(list(run))
+        if plain:
+            cells[:, at : at + width] = numbers[:, taken : taken + width]
+        at, taken = at + width, taken + width * plain
+    for at in np.flatnonzero(np.logical_not(layout.plain)).tolist():
+        cells[:, at] = np.concatenate(
+            [
+                np.array([readers[at][text] for text in part.dictionary.to_pylist()])[
+                    np.from_dlpack(part.indices)
+                ]
+                for part in table[at].chunks
+            ]
+        )
     return cells

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..limits import MAX_CLASSES
-from .notation import Notation
+from .notation import SPELLED, Notation, without_unit
 
 _QUIET_NAN = 0x7FF8 << 48
 _PAYLOAD = 2**32 - 1
@@ -18,7 +18,11 @@ _MAX_WORDS = 4 * MAX_CLASSES  # in a column: too many for labels, however they a
 
 # Indexes with a fixed meaning. The first is that of the NaN which NumPy reads from "nan".
 NAN, EMPTY, UNLISTED, BROKEN_ROW, NO_SUCH_COLUMN = range(5)
-FILLER = "+nAn"  # stands for an empty cell: a spelling of NaN that nobody uses as a label
+# NumPy takes no mark for a missing reading but NaN, so each gets a spelling that nobody uses.
+FILLERS = {"": "+nAn", "?": "-nAn", "NA": "+naN", "null": "-naN", "None": "+nAN", "-": "-nAN"}
+FILLERS |= {"N/A": "+NAn", "n/a": "-NAn"}
+_MARKS = {filler: mark for mark, filler in FILLERS.items()}
+_TRUTHS = {"false": 0.0, "true": 1.0}
 
 
 def word_cell(index: int) -> float:
@@ -35,6 +39,7 @@ class Words:
 
     def __init__(self) -> None:
         self.texts = ["nan", "", "(text)", "", ""]
+        self.readings: dict[str, tuple[float, str]] = {}  # the value and unit of such words
         self._indexes = {"nan": NAN, "": EMPTY}
 
     def cell(self, text: str) -> float:
@@ -47,18 +52,28 @@ class Words:
 class ColumnReader(dict[str, float]):
     """Maps the texts in one column to cells. As a dict, it reads a repeated text at C speed."""
 
-    def __init__(self, words: Words, notation: Notation) -> None:
-        self._words = words
-        self._notation = notation
+    def __init__(self, words: Words, notation: Notation, keep_spelling: bool) -> None:
+        self._words, self._notation, self._keep_spelling = words, notation, keep_spelling
         self._listed = 0
+        self._unit: str | None = None
 
     def __missing__(self, text: str) -> float:
-        cell = self._notation.number(text)
-        if cell is None:
-            if self._listed >= _MAX_WORDS:
-                return word_cell(UNLISTED)
-            self._listed += 1
-            cell = self[text] = self._words.cell(text.replace(FILLER, "").strip())
-        elif len(self) < 256:
-            self[text] = cell
+        word, unit = text.strip(), ""
+        value = self._notation.number(word)
+        if value is not None and not (self._keep_spelling and SPELLED.fullmatch(word)):
+            if len(self) < 256:
+                self[text] = value
+            return value
+        if value is None:
+            word = _MARKS.get(word, word)
+            number, unit = without_unit(word)
+            value = self._notation.number(number) if unit else _TRUTHS.get(word.lower())
+        if self._listed >= _MAX_WORDS:
+            usable = value is not None and unit in ("", self._unit)
+            return value if value is not None and usable else word_cell(UNLISTED)
+        self._listed += 1
+        if value is not None:
+            self._words.readings[word] = value, unit
+            self._unit = self._unit or unit
+        cell = self[text] = self._words.cell(word)
         return cell

@@ -1,5 +1,6 @@
 """Turning a label column, or a name for each file, into classes."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,10 +12,10 @@ from ..arrays import Label
 from ..errors import InputError
 from ..limits import MAX_CLASSES
 from .cells import UNLISTED, word_indexes
-from .names import key
-from .notation import Notation, is_missing
+from .column import Column
+from .notation import SPELLED, Notation, is_missing, is_number
 from .notes import Notes, listing, quote
-from .sheet import Column, Sheet
+from .sheet import Sheet
 
 NO_LABEL = -1
 
@@ -26,30 +27,43 @@ class Classes:
     source: str
 
 
+@dataclass(frozen=True)
+class Spelling:
+    """How labels are to be compared, and those of a model, whose spelling wins."""
+
+    match_case: bool = False
+    known: Sequence[Label] = ()
+
+    def identity(self, label: Label) -> Label:
+        if not isinstance(label, str):
+            return label
+        label = " ".join(label.split())
+        return label if self.match_case or len(label) == 1 else label.casefold()
+
+
 def classes_from_names(
-    sheet: Sheet, names: list[str], source: str, known: Sequence[Label], notes: Notes
+    sheet: Sheet, names: list[str], source: str, spelling: Spelling, notes: Notes
 ) -> Classes:
-    numbers = [Notation(".", False).number(name) for name in names]
-    values = [name if n is None else _typed(n) for name, n in zip(names, numbers, strict=True)]
-    return _merge(sheet, list(values), sheet.file_indexes(), source, known, notes)
-
-
-def classes_from_column(
-    sheet: Sheet, column: Column, known: Sequence[Label], notes: Notes
-) -> Classes:
-    sheet.require_everywhere(column, "Add it, or give --label-from file.")
-    # Compared as bits, since every word is a NaN.
-    bits, rows, counts = np.unique(
-        column.cells.view(np.int64), return_inverse=True, return_counts=True
+    return _merge(
+        sheet, list(map(_from_text, names)), sheet.file_indexes(), source, spelling, notes
     )
-    cells = bits.view(np.float64)
+
+
+def classes_from_column(sheet: Sheet, column: Column, spelling: Spelling, notes: Notes) -> Classes:
+    sheet.require_everywhere(column, "Add it, or give --label-from file.")
+    rows, known = column.codes, spelling.known
+    counts = np.bincount(rows)
+    cells = np.empty(len(counts))
+    cells[rows] = column.written
     indexes = word_indexes(cells)
     _refuse_measurements(sheet, column, indexes, counts, known)
     found = [
-        _typed(float(cell)) if index < 0 else _unquoted(column.texts[index])
+        _typed(float(cell)) if index < 0 else _from_text(column.vocabulary.texts[index])
         for cell, index in zip(cells, indexes, strict=True)
     ]
-    among_words = column.is_text or not column.number_count
+    are_numbers = np.array([not isinstance(value, str) or is_number(value) for value in found])
+    are_words = ~are_numbers & [not is_missing(str(value)) for value in found]
+    among_words = counts @ are_words > counts @ are_numbers or not are_numbers.any()
     values = _drop_non_labels(found, counts, rows[sheet.unfinished_rows], among_words, known)
     unlabelled = np.array([value is None for value in values])[rows] & ~sheet.broken
     for row in np.flatnonzero(unlabelled).tolist():
@@ -59,7 +73,7 @@ def classes_from_column(
             "rows without a label",
             f"{sheet.place(row)}, {column.mention}: {fault}, so the row is left out",
         )
-    return _merge(sheet, values, rows, column.mention, known, notes)
+    return _merge(sheet, values, rows, column.mention, spelling, notes)
 
 
 def _drop_non_labels(
@@ -79,7 +93,7 @@ def _drop_non_labels(
             return False
         if is_missing(text):  # "NA" or "None" is a class if it is a word as common as the others
             return among_words and not rare[i]
-        return among_words or not rare[i]
+        return among_words or not rare[i] or is_number(text)
 
     return [
         value if not isinstance(value, str) or value in known or is_label(i, value) else None
@@ -93,9 +107,17 @@ def _typed(number: float) -> Label:
     return int(number) if number.is_integer() else number
 
 
-def _unquoted(text: str) -> str:
-    """Drop the quotes that Python's print and Weka put around a word."""
-    return text[1:-1] if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"" else text
+def _from_text(text: str) -> Label:
+    """Return a number if that loses nothing: 6.0 is 6, but 1.10 is not 1.1 and 007 is not 7."""
+    if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"":  # from Python's print, or Weka
+        text = text[1:-1]
+    if SPELLED.fullmatch(text):
+        text = text.replace(",", ".")
+        whole, _, fraction = text.partition(".")
+        is_long = not fraction.strip("0") and whole.lstrip("+-")[:1] != "0" and len(whole) < 400
+        return int(whole) if is_long else text
+    number = Notation(".", False).number(text) if "," not in text else None
+    return unicodedata.normalize("NFC", text) if number is None else _typed(number)
 
 
 def _starts_another(word: str, values: list[Label]) -> bool:
@@ -129,36 +151,37 @@ def _refuse_measurements(
         )
 
 
-def _identity(label: Label) -> Label:
-    return key(label) if isinstance(label, str) and len(label) > 1 else label
-
-
 def _merge(
     sheet: Sheet,
     values: list[Label | None],
     rows: NDArray[np.intp],
     source: str,
-    known: Sequence[Label],
+    spelling: Spelling,
     notes: Notes,
 ) -> Classes:
     """Make one class of each label's spellings. `rows` holds each row's index into `values`."""
     spellings: dict[Label, Counter[Label]] = {}
     for value, count in zip(values, np.bincount(rows).tolist(), strict=True):
         if value is not None:
-            spellings.setdefault(_identity(value), Counter())[value] += count
-    if not 0 < len(spellings) <= MAX_CLASSES:
+            spellings.setdefault(spelling.identity(value), Counter())[value] += count
+    if not spellings:
         raise InputError(
-            f"{sheet.name}: {len(spellings):,} classes in {source}, but there must be 1 to "
+            f"{sheet.name}: the label, {source}, is empty. Fill it in, name another column with "
+            "--label, or give --label-from file."
+        )
+    if len(spellings) > MAX_CLASSES:
+        raise InputError(
+            f"{sheet.name}: {len(spellings):,} classes in {source}, but the limit is "
             f"{MAX_CLASSES:,}. Name the column of classes with --label."
         )
-    chosen = {_identity(label): label for label in known}
+    chosen = {spelling.identity(label): label for label in spelling.known}
     for identity, found in spellings.items():
-        commonest = max(found, key=lambda spelling: (found[spelling], str(spelling)))
+        commonest = max(found, key=lambda label: (found[label], str(label)))
         chosen.setdefault(identity, commonest)
         if len(found) > 1:
             merged = f"merged the labels {listing(found)} into {quote(chosen[identity])}"
-            notes.add("labels merged", merged)
+            notes.add("labels merged", f"{merged}; --match-case keeps letter case apart")
     labels = sorted((chosen[i] for i in spellings), key=lambda x: (isinstance(x, str), x))
-    position = {_identity(label): i for i, label in enumerate(labels)}
-    lookup = [NO_LABEL if value is None else position[_identity(value)] for value in values]
+    position = {spelling.identity(label): i for i, label in enumerate(labels)}
+    lookup = [NO_LABEL if value is None else position[spelling.identity(value)] for value in values]
     return Classes(labels, np.array(lookup, np.intp)[rows], source)

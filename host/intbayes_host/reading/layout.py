@@ -7,15 +7,25 @@ from dataclasses import dataclass
 from itertools import compress
 
 from ..errors import InputError
-from ..limits import MAX_FEATURES
-from .names import is_label_name
-from .notation import CLOCK, Notation, find_notation, is_missing, is_number, is_word
+from ..limits import MAX_COLUMNS, MAX_FEATURES
+from .names import is_label_name, key, may_be_label_name
+from .notation import (
+    CLOCK,
+    KNOWN_UNIT,
+    Hints,
+    Notation,
+    find_notation,
+    is_missing,
+    is_number,
+    is_reading,
+    is_word,
+    without_unit,
+)
 from .notes import quote
 
 SPACES = " "
 COMMENT = re.compile(r"\s*(#(?!N/A|DIV/0|VALUE|NUM|REF)|//|%)+\s*")
 _DELIMITERS = ("\t", ";", ",", "|", SPACES)  # a tie goes to the first
-_MAX_COLUMNS = MAX_FEATURES + 100  # room for the label and for columns that are left out
 _SAMPLE_CELLS = 2000
 _UNSPLIT = re.compile(r"\d[\t;,|]|[\t;,|]\s*-?\d|\d +-?\d(?!\d?:)")
 _STARTS_AS_NUMBER = re.compile(r"\W?\.?\d")
@@ -23,7 +33,7 @@ _BOOT_TEXT = re.compile(
     r"rst:0x|rst cause|^ets |^load[: ]0x|^mode:.IO|^configsip|^clk_drv|^entry 0x|^tail \d|^chksum"
     r"|^MicroPython|^Type \"help|^MPY:|^>>>|^[IWE] \(\d+\)|^sep=|^@\w|\.\.\.$"
 )
-_UNIT = re.compile(r"[(\[].*[)\]]|[°%].?|[mµuk]?[smgVA]|[hk]?Pa|deg.?|ppm|lux|cm|Hz|dBm?|\w+/s.*")
+_UNIT = re.compile(rf"[(\[].*[)\]]|{KNOWN_UNIT}")
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,7 @@ class Layout:
     notation: Notation
     header: list[str] | None
     numeric: list[bool]  # for each column, whether the first lines hold mostly numbers there
+    plain: list[bool]  # and whether they are bare numbers, whose spelling cannot matter
     start: int  # index of the first line after the header or the preamble
 
 
@@ -39,6 +50,8 @@ def split(line: str, delimiter: str) -> list[str]:
     """Split one line by itself, so that a stray quote cannot swallow the lines after it."""
     if delimiter == SPACES:
         line = line.replace("\t", " ").strip()
+    if '"' not in line and delimiter != SPACES:
+        return [cell.strip() for cell in line.split(delimiter)] if line else []
     try:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:  # a cell of over 128 kB
@@ -54,28 +67,62 @@ def trimmed(cells: list[str]) -> list[str]:
     return cells[:end]
 
 
-def find_layout(lines: list[str], name: str, decimal: str | None) -> Layout | None:
+def find_layout(
+    lines: list[str], name: str, hints: Hints, header: list[str] | None
+) -> Layout | None:
     """Return the layout of a file that starts with `lines`, or None if they hold no numbers."""
     filled = [(i, line) for i, line in enumerate(lines) if line.strip(" \t\n,;|")]
     sample = _spread([line for _, line in filled if not is_remark(line)])
-    delimiter = _find_delimiter(sample[-20:])  # the last lines, since a preamble can be long
-    if _is_one_column([line for _, line in filled], name, decimal):
+    # The last lines, since a preamble can be long.
+    delimiter = "," if header else _find_delimiter(sample[-20:])
+    if not header and _is_one_column([line for _, line in filled], name, hints.decimal):
         delimiter = ";"
     body = _body(sample, delimiter)
-    if not body:
-        return None
-    width = max(len(trimmed(cells)) for cells in body)
-    if width > _MAX_COLUMNS:
+    width = len(header) if header else max((len(trimmed(cells)) for cells in body), default=0)
+    if width > MAX_COLUMNS:
         raise InputError(
             f"{name}: {width:,} columns, but the limit is {MAX_FEATURES:,} features. "
             "Save fewer columns, with one row for each reading."
         )
+    if not body or len(body[0]) < width:
+        return None
     columns = list(zip(*body, strict=True))[:width]
     numeric = [_is_numeric(column) for column in columns]
-    notation = find_notation(compress(columns, numeric), delimiter, decimal, name)
-    header, start = _find_header(filled, delimiter, numeric, body)
-    numeric += [False] * (len(header or []) - width)
-    return Layout(delimiter, notation, header, numeric, start)
+    units = [not numeric[at] and _has_units(column) for at, column in enumerate(columns)]
+    if not any(numeric + units):
+        return None
+    numbers = [[without_unit(cell)[0] for cell in column] for column in compress(columns, units)]
+    notation = find_notation(
+        [*compress(columns, numeric), *numbers], delimiter, hints.decimal, name
+    )
+    bare, numeric = numeric, [a or b for a, b in zip(numeric, units, strict=True)]
+    start = 0
+    if not header:
+        header, start = _find_header(filled, delimiter, numeric, body)
+    while (
+        not header
+        and start
+        and delimiter in lines[start - 1]
+        and not any(split(lines[start - 1], delimiter))
+    ):
+        start -= 1
+    names = header or [""] * width
+    plain = [bare[at] and not _may_be_label(at, names, columns, hints) for at in range(width)]
+    extra = [False] * (len(names) - width)
+    return Layout(delimiter, notation, header, numeric + extra, plain + extra, start)
+
+
+def _may_be_label(at: int, names: list[str], columns: list[tuple[str, ...]], hints: Hints) -> bool:
+    name, cells = names[at], columns[at]
+    if hints.label:
+        return key(hints.label) in (key(name), str(at + 1))
+    repeats = len(set(cells)) <= len(cells) / 2 or len(columns) > 100  # a wide sample is short
+    at_an_end = len(columns) > 1 and at in (0, len(columns) - 1)
+    return is_label_name(name) or repeats and (at_an_end or may_be_label_name(name, []))
+
+
+def _has_units(column: tuple[str, ...]) -> bool:
+    return sum(map(is_reading, column)) > sum(not is_missing(cell) for cell in column) / 2
 
 
 def _is_one_column(lines: list[str], name: str, decimal: str | None) -> bool:
@@ -92,8 +139,10 @@ def _is_one_column(lines: list[str], name: str, decimal: str | None) -> bool:
 
 
 def _find_delimiter(lines: list[str]) -> str:
-    bodies = {mark: _body(lines, mark) for mark in _DELIMITERS}
-    if _fit(bodies["\t"]) > 0 and len(bodies["\t"]) >= len(bodies[SPACES]):
+    text = "".join(lines)
+    marks = [mark for mark in _DELIMITERS if mark in text or mark == "\t"]
+    bodies = {mark: _body(lines, mark) for mark in marks}
+    if SPACES in bodies and _fit(bodies["\t"]) > 0 and len(bodies["\t"]) >= len(bodies[SPACES]):
         del bodies[SPACES]  # it would also split a label such as "speed 2"
     return max(bodies, key=lambda mark: _fit(bodies[mark]))
 
@@ -117,18 +166,22 @@ def _spread(lines: list[str]) -> list[str]:
 def _body(lines: list[str], delimiter: str) -> list[list[str]]:
     """Return the rows that hold a number and have the commonest length."""
     rows = [split(line, delimiter) for line in lines]
-    rows = [cells for cells in rows if any(map(is_number, cells))]
+    rows = [cells for cells in rows if any(map(is_reading, cells))]
     if delimiter == SPACES:  # a sentence with a number in it is not a row
-        rows = [row for row in rows if sum(map(is_word, row)) <= max(2, len(row) / 2)]
+        rows = [row for row in rows if _word_count(row) <= max(2, len(row) / 2)]
     lengths = Counter(map(len, rows))
     usual = max(lengths, key=lambda length: (lengths[length] * length, length), default=0)
     return [cells for cells in rows if len(cells) == usual]
 
 
+def _word_count(cells: list[str]) -> int:
+    return sum(is_word(cell) and not is_reading(cell) for cell in cells)
+
+
 def _fit(body: list[list[str]]) -> float:
     """Score a delimiter: a point for each number, less one for each cell still to be split."""
     cells = [cell for row in body for cell in row]
-    score = sum(1 if is_number(cell) else -bool(_UNSPLIT.search(cell)) for cell in cells)
+    score = sum(1 if is_reading(cell) else -bool(_UNSPLIT.search(cell)) for cell in cells)
     return score if body else float("-inf")
 
 
@@ -158,7 +211,7 @@ def _find_header(
             readings = list(compress(cells, numeric))
             if first_row is None and holds_readings(readings):
                 first_row = index
-            if sum(map(is_number, readings)) > len(readings) / 2:
+            if sum(map(is_reading, readings)) > len(readings) / 2:
                 break
     if not candidates:
         return None, first_row or 0
@@ -177,10 +230,21 @@ def _as_header(
         numbers = [int(cell) for cell in first if cell.isdecimal() and len(cell) < 19]
         counts_up = len(numbers) == len(first) and numbers == sorted(numbers)
         row_names = len(set(first)) == len(first) and (counts_up or not numeric[0])
-        cells = ["", *cells] if row_names or CLOCK.match(first[0]) else [*cells, ""]
-    if not width <= len(cells) <= (width if exact else _MAX_COLUMNS):
+        in_front = (
+            row_names
+            or CLOCK.match(first[0])
+            or not numeric[0]
+            and numeric[-1]
+            and not is_label_name(cells[0])
+        )
+        cells = ["", *cells] if in_front else [*cells, ""]
+    if not width <= len(cells) <= (width if exact else MAX_COLUMNS):
         return None
     over_numbers = list(compress(cells, numeric))
+    # 410nm is a name above plain numbers, and a reading above others like it.
+    below = compress(body[-1], numeric)
+    pairs = zip(over_numbers, below, strict=False)
+    over_numbers = [a if is_number(b) else without_unit(a)[0] for a, b in pairs]
     words = sum(is_word(cell) and not CLOCK.match(cell) for cell in over_numbers)
     if words > sum(map(is_number, over_numbers)) and not all(map(is_missing, over_numbers)):
         return cells

@@ -15,6 +15,19 @@ CLOCK = re.compile(r"\d:\d\d|\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1\d{2,4}|\d{8}T\d
 _PLAIN = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
 _OTHER_MARK = {".": ",", ",": "."}
+_WITH_UNIT = re.compile(r"([-+]?[\d.,]*\d) ?((?:[%°]|[^\W\d_])[^\s\d,;]{0,7}(?:(?<=[sm^])[23])?)")
+KNOWN_UNIT = r"[°%]\w?|[mµμukc]?[smgVAWT]|[hk]?Pa|deg\w?|pp[mb]|lu?x|k?Hz|dBm?|rpm|\w+/[\w^]+"
+# As a label, such a number says more than its float: 007, 1.10 or a long serial number.
+SPELLED = re.compile(r"[-+]?(0\d[\d.,]*|\d*[.,]\d*[1-9]0+|\d{16,}([.,]0*)?)")
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the caller knows before any file is read."""
+
+    decimal: str | None = None
+    label: str | None = None  # its column, as the user gave it
+    blank_rows: bool = False  # whether a line of bare separators is a row
 
 
 def is_missing(cell: str) -> bool:
@@ -27,11 +40,23 @@ def is_number(cell: str) -> bool:
     return bool(_PLAIN.fullmatch(cell) or _GROUPED.fullmatch(cell))
 
 
+def without_unit(cell: str) -> tuple[str, str]:
+    """Part 21.5°C into the number and its unit. Any other cell has no unit."""
+    match = _WITH_UNIT.fullmatch(_tidy(cell))
+    return (match[1], match[2]) if match and is_number(match[1]) else (cell, "")
+
+
+def is_reading(cell: str) -> bool:
+    return is_number(cell) or bool(without_unit(cell)[1])
+
+
 def is_word(cell: str) -> bool:
     return not is_number(cell) and not is_missing(cell)
 
 
 def _tidy(cell: str) -> str:
+    if cell.isascii():
+        return cell.strip()
     return unicodedata.normalize("NFKC", cell).strip().replace("\N{MINUS SIGN}", "-")
 
 

@@ -9,16 +9,18 @@ PER_KIND = 10
 class Notes:
     def __init__(self) -> None:
         self._shown: list[str] = []
-        self._counts: Counter[str] = Counter()
+        self.counts: Counter[str] = Counter()
+        self.first: dict[str, str] = {}
 
     def add(self, kind: str, text: str, occurrences: int = 1) -> None:
         """Record a remark. `kind` is a plural noun, used to sum up those past the cap."""
-        if self._counts[kind] < PER_KIND:
+        self.first.setdefault(kind, text)
+        if self.counts[kind] < PER_KIND:
             self._shown.append(text)
-        self._counts[kind] += occurrences
+        self.counts[kind] += occurrences
 
     def lines(self) -> list[str]:
-        totals = [f"{n:,} {kind} in all" for kind, n in self._counts.items() if n > PER_KIND]
+        totals = [f"{n:,} {kind} in all" for kind, n in self.counts.items() if n > PER_KIND]
         return self._shown + totals
 
 

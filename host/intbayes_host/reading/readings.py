@@ -5,9 +5,10 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats
 from .cells import word_indexes
+from .column import Column
 from .notation import is_missing
 from .notes import PER_KIND, Notes, quote
-from .sheet import TRUTH_VALUES, Column, Sheet
+from .sheet import Sheet
 
 _BLOCK_CELLS = 2**17
 
@@ -16,9 +17,11 @@ def take_readings(
     sheet: Sheet, features: list[Column], wanted: NDArray[np.bool_], notes: Notes
 ) -> Floats:
     """Return the wanted rows of the features. This overwrites the sheet, to need no second copy."""
-    texts = features[0].texts
+    texts, readings = features[0].vocabulary.texts, features[0].vocabulary.readings
     # One entry for each word, and a last one for the index -1, which here means infinity.
-    values = np.array([TRUTH_VALUES.get(text.lower(), np.nan) for text in texts] + [np.nan])
+    known = [readings.get(text, (np.nan, "")) for text in texts]
+    values = np.array([np.nan if unit else value for value, unit in known] + [np.nan])
+    values[np.isinf(values)] = np.nan
     mistyped = np.array([not is_missing(text) for text in texts] + [True]) & np.isnan(values)
     indexes = [column.index for column in features]
     shape = (int(wanted.sum()), len(features))
@@ -30,7 +33,7 @@ def take_readings(
         gaps = ~np.isfinite(block)
         if gaps.any():
             found = word_indexes(block[gaps])
-            faults = np.argwhere(gaps)[mistyped[found]]
+            faults = np.argwhere(gaps)[mistyped[found]] if mistyped[found].any() else found[:0]
             for n, (row, feature) in enumerate(faults[:PER_KIND].tolist(), 1):
                 cell = block[row, feature : feature + 1]
                 text = texts[word_indexes(cell)[0]] if np.isnan(cell[0]) else cell[0]

@@ -7,40 +7,40 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from .cells import EMPTY, word_indexes
+from .column import Column
 from .names import is_label_name, may_be_label_name
 from .notes import listing
 from .pathlabels import FROM_FOLDERS, count, path_labels
-from .sheet import Column, Sheet
+from .sheet import Sheet
 
-_WITH_UNIT = re.compile(r"([^\W\d]+ ?[:=] ?|[$€£(] ?)?[-+]?\d[\d.,]* ?[^\d]{0,6}")
 _REMARKS = re.compile(r"(notes?|comments?|remarks?|description|file ?(name)?)", re.IGNORECASE)
 
 
 def find_label(sheet: Sheet, columns: list[Column]) -> Column | None:
     """Return the label among `columns`, or None if the names of the files give the classes."""
-    if named := _named_labels(columns):
+    declared = [c for c in columns if sheet.roles.get(c.name) in ("c", "class")]
+    if named := declared or _named_labels(columns):
         return _only(sheet, named)
     header = [column.name for column in sheet.columns]
     likely = [column for column in columns if may_be_label_name(column.name, header)]
     texts = [column for column in columns if _could_be_text_label(column)]
-    words = [column for column in texts if not column.is_truth]
     called_y = [column for column in likely if column.name.lower() == "y"]
-    rivals = words + [column for column in called_y if _is_coded(column)]
+    rivals = texts + [column for column in called_y if _is_coded(column)]
     names, source = path_labels(sheet.paths, None)
     if count(names) > 1:
         return _rather_than_paths(sheet, rivals, names, source)
-    likely = [column for column in likely if _has_few_values(column)]
-    if found := [c for c in likely if c.is_text] or rivals or likely or texts or called_y:
+    likely = [column for column in likely if has_few_values(column)]
+    if found := [c for c in likely if c.is_text] or rivals or likely or called_y:
         return _only(sheet, found)
     return _numeric_label(sheet, columns)
 
 
 def refuse_doubtful(sheet: Sheet, columns: list[Column]) -> None:
     """Before all rows are taken as one class, stop if one of these columns might be the label."""
-    for column in filter(_has_few_values, columns):
+    for column in filter(has_few_values, columns):
         raise InputError(
             f"{sheet.name}: cannot tell whether {column.mention} is the label. Name the label, as "
-            f"in --label {column.index + 1}, or give --label-from file if all rows are one class."
+            f"in --label {column.flag}, or give --label-from file if all rows are one class."
         )
 
 
@@ -48,29 +48,29 @@ def _named_labels(columns: list[Column]) -> list[Column]:
     """Go by name, but let a measurement called `activity`, or a text beside `label`, lose."""
     named = [column for column in columns if is_label_name(column.name)]
     plain = [column for column in named if column.name.lower() in ("label", "class", "target")]
-    classes = [column for column in named if column.is_text or _has_few_values(column)]
+    classes = [column for column in named if column.is_text or has_few_values(column)]
     label = [column for column in classes if column.name.lower() == "label"]
     if label and label[0].is_text:
         return [column for column in classes if column in label or not column.is_text]
-    return classes or plain
+    return classes or plain or [column for column in named if column.is_empty]
 
 
 def _rather_than_paths(
     sheet: Sheet, rivals: list[Column], names: list[str], source: str
 ) -> Column | None:
     """Choose between the classes that the paths give and a column that could be the label."""
-    last = sheet.columns[-1]
+    last = next((c for c in sheet.columns[::-1] if not c.is_text), sheet.columns[-1])
     if not rivals and (last.name or not _is_coded(last) or _changes(last) > len(last.cells) / 10):
         return None
     label, files = _only(sheet, rivals or [last]), sheet.file_indexes()
-    if _same_groups(_codes(label), np.unique(names, return_inverse=True)[1][files]):
+    if _same_groups(label.codes, np.unique(names, return_inverse=True)[1][files]):
         return label if rivals else None
-    varies_within_files = _pair_count(_codes(label), files) > len(sheet.paths)
+    varies_within_files = _pair_count(label.codes, files) > len(sheet.paths)
     if rivals and varies_within_files and source != FROM_FOLDERS:
         return label
     raise InputError(
         f"{sheet.name}: the label could be {label.mention} or {source}. Give --label "
-        f"{label.index + 1} or --label-from {'folder' if source == FROM_FOLDERS else 'file'}."
+        f"{label.flag} or --label-from {'folder' if source == FROM_FOLDERS else 'file'}."
     )
 
 
@@ -78,18 +78,22 @@ def repeats_label(column: Column, y: NDArray[np.intp], sheet: Sheet) -> bool:
     """Whether the column is the label over again, such as `class_id` beside `species`."""
     unnamed_last = not column.name and column is sheet.columns[-1]
     header = [other.name for other in sheet.columns]
-    suspect = unnamed_last or is_label_name(column.name) or may_be_label_name(column.name, header)
-    return suspect and _has_few_values(column) and _same_groups(_codes(column), y)
+    suspect = (
+        column.members
+        or unnamed_last
+        or is_label_name(column.name)
+        or may_be_label_name(column.name, header)
+    )
+    return bool(suspect) and has_few_values(column) and _same_groups(column.codes, y)
 
 
 def has_units(column: Column) -> bool:
-    """Whether a text column is really readings, written like 21.5C or temp:21.5."""
-    matches = sum(bool(_WITH_UNIT.fullmatch(word)) for word in column.words)
-    return column.is_text and len(column.words) > 10 and matches > 0.9 * len(column.words)
-
-
-def _codes(column: Column) -> NDArray[np.intp]:
-    return np.unique(column.cells.view(np.int64), return_inverse=True)[1]
+    """Whether a text column is really readings, in several units."""
+    return (
+        column.is_text
+        and len(column.words) > 10
+        and column.units.total() > 0.9 * column.words.total()
+    )
 
 
 def _pair_count(first: NDArray[np.intp], second: NDArray[np.intp]) -> int:
@@ -103,10 +107,10 @@ def _same_groups(first: NDArray[np.intp], second: NDArray[np.intp]) -> bool:
 def _only(sheet: Sheet, candidates: list[Column]) -> Column:
     """Return the one candidate. Of several that say the same, prefer words to numbers."""
     first, *others = sorted(dict.fromkeys(candidates), key=lambda column: not column.is_text)
-    if all(_same_groups(_codes(first), _codes(other)) for other in others):
+    if all(_same_groups(first.codes, other.codes) for other in others):
         return first
     raise InputError(
-        f"{sheet.name}: the label could be any of {listing(c.title for c in [first, *others])}. "
+        f"{sheet.name}: the label could be any of {listing(c.flag if c.members else c.title for c in [first, *others])}. "
         "Name one with --label."
     )
 
@@ -114,14 +118,12 @@ def _only(sheet: Sheet, candidates: list[Column]) -> Column:
 def _could_be_text_label(column: Column) -> bool:
     if not column.is_text or _REMARKS.fullmatch(column.name) or has_units(column):
         return False
-    rows, distinct = len(column.cells), _codes(column).max() + 1
+    rows, distinct = len(column.cells), column.codes.max() + 1
     filled = (word_indexes(column.cells) != EMPTY).mean() > 0.25
-    return bool(
-        filled and (distinct > 1 or not column.name) and (distinct <= 20 or distinct < 0.9 * rows)
-    )
+    return bool(filled and len(column.words) > 1 and (distinct <= 20 or distinct < 0.9 * rows))
 
 
-def _has_few_values(column: Column) -> bool:
+def has_few_values(column: Column) -> bool:
     if column.is_text:
         return _could_be_text_label(column)
     values = np.unique(column.numbers())
@@ -148,7 +150,7 @@ def _changes(column: Column) -> int:
 
 def _numeric_label(sheet: Sheet, columns: list[Column]) -> Column | None:
     """Find a label that only its values give away, or None if all columns look like readings."""
-    numeric = [column for column in columns if not column.is_text]
+    numeric = [column for column in columns if not column.is_text and not column.is_empty]
     if len(numeric) < 2:
         return None
     first, last = numeric[0], numeric[-1]
@@ -160,7 +162,7 @@ def _numeric_label(sheet: Sheet, columns: list[Column]) -> Column | None:
         return last
     if coded == [first]:
         return first
-    if not last.name and list(filter(_has_few_values, numeric)) == [last]:
+    if not last.name and list(filter(has_few_values, numeric)) == [last]:
         return last
     refuse_doubtful(sheet, [last, first, *coded])
     return None

@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,71 +13,13 @@ from ..errors import InputError
 from ..limits import MAX_FEATURES
 from ..progress import progress
 from .cells import BROKEN_ROW, NO_SUCH_COLUMN, Words, word_cell, word_indexes
+from .column import Column, with_readings
+from .formats import documents
 from .names import key
-from .notation import CLOCK, is_missing
+from .notation import Hints
 from .notes import Notes, listing, quote
 from .rows import FileRows, read_rows
 from .sources import display_name, find_files
-
-_SAMPLE_ROWS = 20_000
-TRUTH_VALUES = {"false": 0.0, "true": 1.0}
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    index: int
-    name: str  # "" if it has none
-    cells: Floats
-    texts: list[str]  # shared by all columns; see cells.py
-
-    @property
-    def title(self) -> str:
-        return self.name or f"column {self.index + 1}"
-
-    @property
-    def mention(self) -> str:
-        return f"column {quote(self.name)}" if self.name else self.title
-
-    @cached_property
-    def _sample(self) -> Floats:
-        """Evenly spaced cells, or all of them if the column is short or nearly empty."""
-        sample = self.cells[:: 1 + len(self.cells) // _SAMPLE_ROWS]
-        return sample if np.isfinite(sample).mean() > 0.5 else self.cells
-
-    @cached_property
-    def words(self) -> Counter[str]:
-        """How often each word occurs, in a sample. Marks for missing readings are not words."""
-        indexes = word_indexes(self._sample)
-        found, counts = np.unique(indexes[indexes >= 0], return_counts=True)
-        pairs = zip((self.texts[i] for i in found), counts.tolist(), strict=True)
-        return Counter({text: count for text, count in pairs if not is_missing(text)})
-
-    @cached_property
-    def number_count(self) -> int:
-        return int(np.isfinite(self._sample).sum())
-
-    @cached_property
-    def is_text(self) -> bool:
-        """A sensor that mostly printed "error" between its readings is still not text."""
-        if self.words.total() <= self.number_count:
-            return False
-        return len(np.unique(self.numbers())) <= max(10, len(self.words))
-
-    @property
-    def is_empty(self) -> bool:
-        return not self.words and not self.number_count
-
-    @property
-    def is_truth(self) -> bool:
-        return self.is_text and all(word.lower() in TRUTH_VALUES for word in self.words)
-
-    @property
-    def is_clock(self) -> bool:
-        first = list(self.words)[:20]
-        return self.is_text and sum(bool(CLOCK.search(word)) for word in first) > len(first) / 2
-
-    def numbers(self) -> Floats:
-        return self.cells[np.isfinite(self.cells)]
 
 
 @dataclass(frozen=True)
@@ -91,6 +32,8 @@ class Sheet:
     lines: NDArray[np.intc]
     broken: NDArray[np.bool_]  # for each row, whether it had too many or too few cells
     unfinished_rows: list[int]  # rows that end a file without a line end
+    rates: list[float | None]  # that the files state, in hertz
+    roles: dict[str, str]  # that the first file gives its columns
 
     @property
     def name(self) -> str:
@@ -124,6 +67,11 @@ class Sheet:
             f"Give {flag} {known}a number from 1 to {len(self.columns)}."
         )
 
+    def listed(self, entries: Sequence[str], flag: str) -> list[Column]:
+        """Return the columns in `entries`: each is a name, or several with commas between."""
+        lists = ([entry] if self.named(entry) else entry.split(",") for entry in entries)
+        return [self.find(name.strip(), flag) for names in lists for name in names]
+
     def require_everywhere(self, column: Column, remedy: str) -> None:
         lacking = word_indexes(column.cells[self.starts]) == NO_SUCH_COLUMN
         if lacking.any():
@@ -133,20 +81,24 @@ class Sheet:
             )
 
 
-def read_sheet(paths: Sequence[str], notes: Notes, decimal: str | None) -> Sheet:
+def read_sheet(paths: Sequence[str], notes: Notes, hints: Hints) -> Sheet:
     found = find_files(paths, notes)
     size = sum(os.path.getsize(path) for path in found if os.path.isfile(path))
-    words, files = Words(), []
+    words = Words()
+    files: list[FileRows] = []
     with progress("Reading", size or None, "B") as bar:
         for path in found:
-            if rows := read_rows(path, words, notes, decimal, bar.update):
-                files.append(rows)
-            else:
-                notes.add("files skipped", f"{display_name(path)}: skipped, as it has no readings")
+            for document in documents(path, hints):
+                before = files[-1].layout if files else None
+                if rows := read_rows(document, words, notes, hints, bar.update, before):
+                    files.append(rows)
+                else:
+                    name = display_name(document.path)
+                    notes.add("files skipped", f"{name}: skipped, as it has no readings")
     if not files:
         raise InputError(
-            f"{display_name(found[0])}: empty, or no rows of numbers. Each row needs plain "
-            "numbers, without units, separated by commas, semicolons, tabs or spaces."
+            f"{display_name(found[0])}: empty, or no rows of numbers. Save a table with a row for "
+            "each sample: CSV, a workbook, or JSON that is a list of records."
         )
     sheet = _join(files, words, notes)
     if sheet.broken.mean() > 0.5:
@@ -159,7 +111,8 @@ def read_sheet(paths: Sequence[str], notes: Notes, decimal: str | None) -> Sheet
 
 def _join(files: list[FileRows], words: Words, notes: Notes) -> Sheet:
     names, places = _match_columns(files, notes)
-    broken = np.concatenate([word_indexes(file.cells[:, 0]) == BROKEN_ROW for file in files])
+    broken = word_indexes(np.concatenate([file.cells[:, 0] for file in files])) == BROKEN_ROW
+    rates, roles = [file.rate for file in files], files[0].roles
     ends = np.cumsum([len(file.cells) for file in files]).tolist()
     starts = [0, *ends[:-1]]
     paths = [file.path for file in files]
@@ -167,8 +120,10 @@ def _join(files: list[FileRows], words: Words, notes: Notes) -> Sheet:
     lines = np.concatenate([file.lines for file in files])
     unfinished = [end - 1 for end, file in zip(ends, files, strict=True) if file.unfinished]
     cells = files[0].cells if len(files) == 1 else _stack(files, places, len(names))
-    columns = [Column(i, name, cells[:, i], words.texts) for i, name in enumerate(names)]
-    return Sheet(paths, starts, has_header, cells, columns, lines, broken, unfinished)
+    firsts = np.array(starts)
+    columns = [Column(i, n, cells[:, i], cells[:, i], words, firsts) for i, n in enumerate(names)]
+    columns = with_readings(columns)
+    return Sheet(paths, starts, has_header, cells, columns, lines, broken, unfinished, rates, roles)
 
 
 def _stack(files: list[FileRows], places: list[list[int]], width: int) -> Floats:

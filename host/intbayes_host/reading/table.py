@@ -1,23 +1,27 @@
 """Reading a table to train on, or the readings that a model asks for."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Label, default_names
 from ..errors import InputError
-from ..limits import MAX_FEATURES
-from .labels import NO_LABEL, Classes, classes_from_column, classes_from_names
-from .leaks import is_identifier, leak_reason
+from ..modelfile.data_sections import Columns
+from . import features as choosing
+from .clocks import climbs
+from .column import Column
+from .labels import NO_LABEL, Classes, Spelling, classes_from_column, classes_from_names
+from .leaks import ROW_NUMBER, TIME
 from .matching import match_features
-from .names import is_label_name
+from .notation import Hints
 from .notes import Notes, listing, quote
-from .pathlabels import count, path_labels
+from .pathlabels import path_labels
+from .plausible import check_mostly_read, check_plausible
+from .rates import file_rates
 from .readings import take_readings
-from .roles import find_label, has_units, refuse_doubtful, repeats_label
-from .sheet import Column, Sheet, read_sheet
+from .sheet import Sheet, read_sheet
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,8 @@ class Table:
     left_out: dict[str, str]  # column -> why
     notes: list[str]
     pauses: Sequence[int] = ()  # rows that follow a blank or skipped line, as between takes
+    rates: Mapping[str, float] = field(default_factory=dict)  # in hertz, by file, where known
+    columns: Columns | None = None  # where the features stood, for the model to remember
 
 
 def read_table(
@@ -41,27 +47,34 @@ def read_table(
     keep: Sequence[str] = (),
     label_from: str | None = None,
     decimal: str | None = None,
+    match_case: bool = False,
+    rate: float | None = None,
 ) -> Table:
     """Read labelled rows from files, folders or "-" (standard input).
 
     `label`, `ignore` and `keep` give columns by name or by 1-based number. `label_from` is
-    "file" or "folder", and `decimal` is "." or ",". Whatever is not given is worked out.
+    "file" or "folder", and `decimal` is "." or ",". `match_case` keeps labels apart that differ
+    in letter case, and `rate` is in hertz. Whatever is not given is worked out.
     """
     notes = Notes()
-    sheet = read_sheet(paths, notes, decimal)
-    kept = _listed(sheet, keep, "--keep")
-    ignored = dict.fromkeys(_listed(sheet, ignore, "--ignore"), "named in --ignore")
-    unused = {c: why for c, why in _unusable(sheet).items() if c not in kept} | ignored
-    candidates = [c for c in sheet.columns if c not in unused and c not in kept]
-    column = _label_column(sheet, candidates, label, label_from)
-    classes = _classes(sheet, column, label_from, (), notes)
-    for other in candidates:
-        if other is not column and (why := _not_a_reading(sheet, other, classes)):
-            unused[other] = why
-    features = [c for c in sheet.columns if c not in unused and c is not column]
-    _check_features(sheet, features, unused)
-    if column is None and label_from is None and len(classes.labels) == 1:
-        refuse_doubtful(sheet, [c for c in unused if is_identifier(c) and c not in ignored])
+    sheet = read_sheet(paths, notes, Hints(decimal, label))
+    kept, ignored = sheet.listed(keep, "--keep"), sheet.listed(ignore, "--ignore")
+    unused = {c: why for c, why in choosing.unusable(sheet).items() if c not in kept}
+    unused |= dict.fromkeys(ignored, "named in --ignore")
+    spare = [c for c in sheet.columns if c not in unused and c not in kept]
+    guessing = label is None and not label_from
+    column = choosing.named_label(sheet, label, label_from)
+    column = choosing.guessed_label(sheet, spare) if guessing else column
+    classes = _classes(sheet, column, label_from, Spelling(match_case), notes)
+    labelling = (column.members or (column,)) if column else ()
+    unused |= choosing.not_readings(sheet, spare, column, classes)
+    unused = {c: unused[c] for c in sheet.columns if c in unused and c not in labelling}
+    features = [c for c in sheet.columns if c not in unused and c not in labelling]
+    choosing.check_features(sheet, features, unused)
+    if guessing:
+        check_plausible(sheet, features, column, classes)
+    if guessing and column is None and len(classes.labels) == 1:
+        choosing.refuse_lost_label(sheet, [c for c in unused if c not in ignored])
         notes.add(
             "hints",
             f"found no label column, so every row is of the one class {quote(classes.labels[0])}. "
@@ -69,8 +82,17 @@ def read_table(
         )
     _note_lone_rows(sheet, classes, notes)
     names = [c.title for c in features] if sheet.has_header else default_names(len(features))
-    left_out = {c.title: unused[c] for c in sheet.columns if c in unused and c is not column}
-    return _table(sheet, features, names, classes, left_out, notes, every_row=False)
+    pairs = zip(names, features, strict=True)
+    words = {name: choosing.words_of(sheet, c) for name, c in pairs if c.is_text}
+    timed = [c for c, why in unused.items() if why.startswith((TIME, ROW_NUMBER))]
+    clocks = [c.index for c in timed if not c.is_text and climbs(np.diff(c.numbers()))]
+    places = [c.index for c in features], [c.index for c in labelling]
+    columns = Columns(len(sheet.columns), *places, clocks, words)
+    rates = file_rates(sheet, [*unused, *kept], rate)
+    table = _table(sheet, dict(zip(names, features, strict=True)), words, classes, notes, False)
+    check_mostly_read(sheet, len(features), notes)
+    left_out = {c.title: why for c, why in unused.items()}
+    return replace(table, left_out=left_out, rates=rates, columns=columns)
 
 
 def read_readings(
@@ -79,24 +101,33 @@ def read_readings(
     *,
     need_labels: bool = False,
     classes: Sequence[Label] = (),
+    columns: Columns | None = None,
+    blank_rows: bool = False,
     label: str | None = None,
     label_from: str | None = None,
     decimal: str | None = None,
+    match_case: bool = False,
+    rate: float | None = None,
 ) -> Table:
-    """Read exactly a model's `features`, in that order.
+    """Read exactly a model's `features`, in that order. `columns` are its training file's.
 
     Every row is returned, with labels if all rows plainly have one. With `need_labels`, labels
     are required and rows without one are left out. Labels take the spelling in `classes`.
+    With `blank_rows`, a line of bare separators is a row of missing readings.
     """
     notes = Notes()
-    sheet = read_sheet(paths, notes, decimal)
-    columns = match_features(sheet, list(features), label, notes)
-    unused = _unusable(sheet)
-    spare = [c for c in sheet.columns if c not in columns and c not in unused]
+    sheet = read_sheet(paths, notes, Hints(decimal, label, blank_rows))
+    column = choosing.named_label(sheet, label, label_from)
+    given = (column.members or (column,)) if column else ()
+    chosen = match_features(sheet, list(features), given, columns, classes)
+    others = [c for c in sheet.columns if c not in chosen]
     found: Classes | None
     try:
-        column = _label_column(sheet, spare, label, label_from, lone=len(spare) == 1)
-        found = _classes(sheet, column, label_from, classes, notes if need_labels else Notes())
+        if not label and not label_from:
+            unused = choosing.unusable(sheet)
+            column = choosing.guessed_label(sheet, [c for c in others if c not in unused], True)
+        spelling = Spelling(match_case, classes)
+        found = _classes(sheet, column, label_from, spelling, notes if need_labels else Notes())
         if not label and not label_from:
             _require_known(sheet, found, classes)
     except InputError:
@@ -107,9 +138,11 @@ def read_readings(
         only_a_file_name = not column and not label_from and len(found.labels) == 1
         if only_a_file_name or NO_LABEL in found.y:
             found = None
-    others = [c for c in sheet.columns if c not in columns and c is not column]
-    left_out = {c.title: "not one of the model's features" for c in others}
-    return _table(sheet, columns, list(features), found, left_out, notes, every_row=not need_labels)
+    rates = file_rates(sheet, others, rate)
+    named = dict(zip(features, chosen, strict=True))
+    table = _table(sheet, named, columns.words if columns else {}, found, notes, not need_labels)
+    left_out = {c.title: "not one of the model's features" for c in others if c is not column}
+    return replace(table, left_out=left_out, rates=rates)
 
 
 def _note_lone_rows(sheet: Sheet, classes: Classes, notes: Notes) -> None:
@@ -121,45 +154,12 @@ def _note_lone_rows(sheet: Sheet, classes: Classes, notes: Notes) -> None:
         )
 
 
-def _listed(sheet: Sheet, entries: Sequence[str], flag: str) -> list[Column]:
-    """Return the columns in `entries`, each of which is a name or several with commas between."""
-    lists = ([entry] if sheet.named(entry) else entry.split(",") for entry in entries)
-    return [sheet.find(name.strip(), flag) for names in lists for name in names]
-
-
-def _unusable(sheet: Sheet) -> dict[Column, str]:
-    """Return the columns that can be neither the label nor a feature, with the reasons."""
-    reasons = {}
-    for column in sheet.columns:
-        if column.is_empty and not is_label_name(column.name):
-            reasons[column] = "empty"
-        elif leak := leak_reason(column, sheet.has_header):
-            remedy = "" if column.is_text else " (--keep uses it anyway)"
-            reasons[column] = f"{leak}, which could leak the label{remedy}"
-    return reasons
-
-
-def _label_column(
-    sheet: Sheet, spare: list[Column], label: str | None, label_from: str | None, lone: bool = False
-) -> Column | None:
-    if label is not None and label_from:
-        raise InputError("Give --label or --label-from, not both.")
-    if label is not None:
-        return sheet.find(label, "--label")
-    if label_from:
-        return None
-    column = find_label(sheet, spare)
-    if not column and lone and count(path_labels(sheet.paths, None)[0]) == 1:
-        return spare[0]
-    return column
-
-
 def _classes(
-    sheet: Sheet, column: Column | None, source: str | None, known: Sequence[Label], notes: Notes
+    sheet: Sheet, column: Column | None, source: str | None, spelling: Spelling, notes: Notes
 ) -> Classes:
     if column:
-        return classes_from_column(sheet, column, known, notes)
-    return classes_from_names(sheet, *path_labels(sheet.paths, source), known, notes)
+        return classes_from_column(sheet, column, spelling, notes)
+    return classes_from_names(sheet, *path_labels(sheet.paths, source), spelling, notes)
 
 
 def _require_known(sheet: Sheet, found: Classes, known: Sequence[Label]) -> None:
@@ -170,45 +170,11 @@ def _require_known(sheet: Sheet, found: Classes, known: Sequence[Label]) -> None
         )
 
 
-def _not_a_reading(sheet: Sheet, column: Column, classes: Classes) -> str | None:
-    if repeats_label(column, classes.y, sheet):
-        return "the label over again"
-    if column.is_empty:
-        return "empty"
-    if not column.is_text or column.is_truth:
-        return None
-    example = quote(next(iter(column.words)))
-    if has_units(column):
-        raise InputError(
-            f"{sheet.name}: {column.mention} has text around its numbers, as in "
-            f"{example}. Save plain numbers, or leave it out with --ignore {column.index + 1}."
-        )
-    return f"text, such as {example}"
-
-
-def _check_features(sheet: Sheet, features: list[Column], unused: dict[Column, str]) -> None:
-    if not features:
-        reasons = "".join(f" {quote(c.title)} is {why}." for c, why in list(unused.items())[:5])
-        raise InputError(f"{sheet.name}: no column of readings is left to train on.{reasons}")
-    if len(features) > MAX_FEATURES:
-        raise InputError(
-            f"{sheet.name}: {len(features):,} features, but the limit is {MAX_FEATURES:,}. "
-            "Leave some out with --ignore."
-        )
-    for column in features:
-        if column.is_empty or column.is_text and not column.is_truth:
-            raise InputError(
-                f"{sheet.name}: {column.mention} holds no numbers, so it cannot be a feature."
-            )
-        sheet.require_everywhere(column, "Name it the same in both, or leave it out with --ignore.")
-
-
 def _table(
     sheet: Sheet,
-    features: list[Column],
-    names: list[str],
+    features: dict[str, Column],
+    words: dict[str, list[str]],
     classes: Classes | None,
-    left_out: dict[str, str],
     notes: Notes,
     every_row: bool,
 ) -> Table:
@@ -221,14 +187,15 @@ def _table(
         y = (np.cumsum(used) - 1)[y[wanted]]
     sizes = np.add.reduceat(wanted, sheet.starts, dtype=np.intp)
     recordings = (np.cumsum(sizes) - sizes)[sizes > 0].tolist()
-    X = take_readings(sheet, features, wanted, notes)
+    columns = [choosing.coded(c, words[n]) if n in words else c for n, c in features.items()]
+    X = take_readings(sheet, columns, wanted, notes)
     source = classes.source if classes else "none"
     return Table(
-        names, X, labels, y, recordings, source, left_out, notes.lines(), _pauses(sheet, wanted)
+        list(features), X, labels, y, recordings, source, {}, notes.lines(), _pauses(sheet, wanted)
     )
 
 
 def _pauses(sheet: Sheet, wanted: NDArray[np.bool_]) -> list[int]:
     steps = np.diff(sheet.lines[wanted])
-    usual = steps[steps > 0].min(initial=2)  # 2 in a file with a blank line after every row
+    usual = min(np.unique(steps[steps > 0]), default=1)  # more if every row takes several lines
     return (np.flatnonzero(steps > usual) + 1).tolist()

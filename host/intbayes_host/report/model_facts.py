@@ -34,6 +34,8 @@ class ModelFacts(TypedDict):
     features: list[str]
     learned: bool
     window: WindowFacts | None
+    rate: float | None  # of the samples, in hertz
+    words: dict[str, list[str]]  # of each feature that was text, for 0, 1, 2...
     threshold: int
     flash_bytes: int
     ram_bytes: int
@@ -49,6 +51,8 @@ def model_facts(model: Model) -> ModelFacts:
         "features": model.features,
         "learned": model.learned,
         "window": _window(window) if window else None,
+        "rate": model.sections.rate,
+        "words": model.sections.columns.words if model.sections.columns else {},
         "threshold": model.threshold,
         "flash_bytes": len(model.data),
         "ram_bytes": heap_bytes(model),

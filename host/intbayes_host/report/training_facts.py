@@ -34,6 +34,7 @@ class TrainingFacts(TypedDict):
     candidates: list[CandidateFacts]
     method: str
     test_rows: int
+    test_units: int  # how many of them are independent
     accuracy: float
     accuracy_interval: list[float]
     baseline: float
@@ -64,6 +65,7 @@ def training_facts(table: Table, training: Training) -> TrainingFacts:
         "candidates": [_candidate(candidate) for candidate in training.candidates],
         "method": score.method,
         "test_rows": score.rows,
+        "test_units": score.independent,
         "accuracy": score.accuracy,
         "accuracy_interval": _wilson_interval(score.accuracy, score.independent),
         "baseline": float(per_class[training.data.class_counts().argmax()] / score.rows),

@@ -18,7 +18,7 @@ class Evaluation:
     true_labels: list[Label]  # the model's labels, then any that only the test rows have
     confusion: Ints  # true labels x the model's labels
     flagged: Ints  # per true label, the rows for which `classify` gave None
-    independent: int  # the rows, or their recordings if they are overlapping windows
+    independent: int  # the rows, or the files or stretches within which they are alike
     agreement: float  # the share of rows on which the integer and the float model agree
 
     @property
@@ -59,5 +59,5 @@ def evaluate(model: Model, gaussians: Gaussians, rows: Dataset, method: str) -> 
     np.add.at(confusion, (truth, predicted), 1)
     flagged = np.bincount(truth[~(distances <= model.threshold)], minlength=len(true_labels))
     agreement = float(np.mean(predicted == gaussians.predict(test.X, test.rows)))
-    independent = len(test.rows if test.groups is None else np.unique(test.groups[test.rows]))
+    independent = test.independent_count()
     return Evaluation(method, true_labels, confusion, flagged, independent, agreement)

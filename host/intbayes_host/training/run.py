@@ -1,6 +1,6 @@
 """A whole training run: split, fit, score, and fit again on every row."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,9 +11,11 @@ from ..errors import InputError
 from ..fitting.fitter import Fitter
 from ..fitting.gaussians import Gaussians
 from ..fitting.priors import class_priors
+from ..independence import grouped
 from ..kinds import AUTO
 from ..kinds.kind import Form
 from ..modelfile import Model
+from ..modelfile.data_sections import data_sections
 from .evaluation import Evaluation, answerable, evaluate
 from .selection import Candidate, select
 from .serialize import serialize
@@ -65,9 +67,11 @@ def train(
         if test is not None:
             evaluation = evaluate(model, gaussians, held_out, "the test rows")
         elif len(answerable(gaussians, held_out).rows):
-            shares = f"{100 - 100 * test_share:.0f}/{100 * test_share:.0f}"
-            shares += " split" if data.groups is None else " split by recording"
-            method = f"a stratified {shares} (seed {settings.seed}), then refitted on all rows"
+            share = test_share if data.groups is None else len(held_out.rows) / len(data.rows)
+            shares = f"{100 - 100 * share:.0f}/{100 * share:.0f}"
+            units = "single rows" if data.groups is None else data.units
+            method = f"a stratified {shares} split of {units} (seed {settings.seed})"
+            method += ", then refitted on all rows"
             like = _fit(form, rest, settings)
             evaluation = evaluate(_finished(like, form, rest, settings), like, held_out, method)
         else:
@@ -93,7 +97,8 @@ def _finished(gaussians: Gaussians, form: Form, data: Dataset, settings: Setting
     limit = threshold(gaussians, distances, settings.false_alarms, len(data.features))
     priors = settings.priors
     learned = priors is None or isinstance(priors, str) and priors == "learned"
-    return serialize(gaussians, data.labels, data.features, limit, data.window, not learned)
+    others = data_sections(data.columns, data.rate)
+    return serialize(gaussians, data.labels, data.features, limit, data.window, not learned, others)
 
 
 def _dataset(table: "Table | Dataset") -> Dataset:
@@ -101,4 +106,5 @@ def _dataset(table: "Table | Dataset") -> Dataset:
         return table
     if table.y is None:
         raise InputError("Training and testing need rows with labels.")
-    return dataset(table.X, np.asarray(table.y), table.labels, table.features)
+    data = dataset(table.X, np.asarray(table.y), table.labels, table.features)
+    return replace(grouped(data, table.recordings), columns=table.columns)

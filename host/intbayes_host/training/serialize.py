@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from intbayes.kernels.layout import TAG_STATISTICS
+
 from ..arrays import Label
 from ..errors import InputError
 from ..fitting.gaussians import Gaussians
@@ -18,8 +20,9 @@ def serialize(
     threshold: int,
     window: bytes | None = None,
     priors_given: bool = False,
+    others: dict[bytes, bytes] | None = None,
 ) -> Model:
-    """Quantize a float model and write it as a file.
+    """Quantize a float model and write it as a file, with any `others` sections.
 
     Learning keeps the priors if they were given, or differ from the labels' shares of the rows.
     """
@@ -30,9 +33,10 @@ def serialize(
         quantized = kind.encode(gaussians)
     except board_code.TooManyLanes as error:
         raise InputError(f"The model is too large: {error}. Use fewer features.") from error
-    statistics = None
+    sections = dict(others or {})
     if kind.learns and gaussians.moments:
-        statistics = statistics_of(gaussians, gaussians.moments, priors_given).to_bytes()
+        statistics = statistics_of(gaussians, gaussians.moments, priors_given)
+        sections[TAG_STATISTICS] = statistics.to_bytes()
     return Model(
-        board_code.write(kind.name, labels, features, threshold, quantized, window, statistics)
+        board_code.write(kind.name, labels, features, threshold, quantized, window, sections)
     )

@@ -23,6 +23,7 @@ def unseen_distances(
     if len(data.rows) > _ENOUGH_ROWS and data.groups is None:
         sample = np.random.default_rng(seed).choice(data.rows, _ENOUGH_ROWS, replace=False)
         return model.distances(data.X[sample])
+    data = data.sample(_ENOUGH_ROWS, seed)
     folds = data.folds(_FOLDS, seed)
     return np.concatenate([[], *(fit(rest).distances(data.X[held.rows]) for rest, held in folds)])
 

@@ -11,6 +11,7 @@ from ..modelfile import Model
 from ..modelfile.window_section import Window
 from ..reading import Table
 from ..reading.notes import listing, quote
+from .rates import common_rate, require_rate
 from .scales import choose_window
 
 _STRETCHES = 5  # into which a class's only recording is cut
@@ -20,6 +21,9 @@ def windowed(
     table: Table, window: int, hop: int | None, test: Table | None = None
 ) -> tuple[Dataset, Dataset | None]:
     """Return the windows of `table` and of `test`. Remarks are added to each table's `notes`."""
+    rate = common_rate(table.rates)
+    if test:
+        require_rate(test.rates, rate)
     recipe = choose_window(table.X, table.features, window, hop)
     first_rows, y = _labelled_windows(table, recipe)
     if absent := [label for at, label in enumerate(table.labels) if not (y == at).any()]:
@@ -27,19 +31,25 @@ def windowed(
             f"No window of {window:,} samples fits into any recording of {listing(absent)}. "
             "Record for longer, or give a shorter --window."
         )
-    # The split takes a group to be of one class, and a file may hold several.
-    groups = (_recording_of(table, first_rows) * len(table.labels) + y) * _STRETCHES
+    # Room for each class's stretches, between the numbers of the recordings.
+    groups = _recording_of(table, first_rows) * len(table.labels) * (_STRETCHES + 1)
+    units = {}
     kept = np.ones(len(y), dtype=bool)
     for at, label in enumerate(table.labels):
         mine = y == at
+        units["whole recordings" if np.ptp(groups[mine]) else "unbroken stretches"] = True
         if not np.ptp(groups[mine]):
             stretches = _stretches(first_rows[mine], window)
-            groups[mine] += stretches
+            groups[mine] += 1 + at * _STRETCHES + stretches
             kept[mine] = stretches >= 0
             if test is None:
                 table.notes.append(_lone_recording(quote(label), stretches.max() + 1))
     data = _dataset(table, recipe, first_rows[kept], y[kept], groups[kept])
-    return data, _dataset(test, recipe, *_labelled_windows(test, recipe)) if test else None
+    data = replace(data, units=" and ".join(units), columns=table.columns, rate=rate)
+    if test is None:
+        return data, None
+    first_rows, y = _labelled_windows(test, recipe)
+    return data, _dataset(test, recipe, first_rows, y, _recording_of(test, first_rows))
 
 
 def window_rows(model: Model, table: Table) -> tuple[Floats, Ints]:
@@ -50,6 +60,7 @@ def window_rows(model: Model, table: Table) -> tuple[Floats, Ints]:
     recipe = model.sections.window
     if recipe is None:
         raise InputError("The model has no windows. Train it with --window.")
+    require_rate(table.rates, model.sections.rate)
     first_rows = _first_rows(table, recipe)
     return recipe.describe(table.X, first_rows), first_rows
 
@@ -61,9 +72,7 @@ def _labelled_windows(table: Table, recipe: Window) -> tuple[Ints, Ints]:
     return first_rows, table.y[first_rows]
 
 
-def _dataset(
-    table: Table, recipe: Window, first_rows: Ints, y: Ints, groups: Ints | None = None
-) -> Dataset:
+def _dataset(table: Table, recipe: Window, first_rows: Ints, y: Ints, groups: Ints) -> Dataset:
     data = dataset(recipe.describe(table.X, first_rows), y, table.labels, recipe.features, groups)
     return replace(data, window=recipe.to_bytes())
 
