@@ -4,6 +4,7 @@ A row that resembles its neighbours tests nothing once they have been trained on
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,8 @@ import numpy as np
 from .arrays import Floats, Ints
 from .dataset import Dataset
 
-_CORRELATED = 0.4  # between neighbours, in any one feature
+# In any one feature: between neighbouring rows, and between the means of longer blocks.
+_ROWS_ALIKE, _BLOCKS_ALIKE, _BLOCKS_APART = 0.5, 0.7, 0.55
 _LOOKED_AT = 2**18  # cells, to tell whether rows are correlated
 _LEAST_STRETCHES = 3  # of a class: one to hold out, and two to choose a model with
 _LEAST_BLOCKS = 10  # of a class, to measure their correlation
@@ -36,29 +38,65 @@ def grouped(data: Dataset, file_starts: list[int]) -> Dataset:
     names = ["whole files"] * has_files
     if lone:
         names.append("unbroken stretches" if correlated else "single rows")
-    alike = not correlated and len(data.rows) >= _ROWS_TO_CLEAR_FILES
+    alike = not correlated and _files_are_alike(data.X, classes, files)
     return replace(data, groups=groups, units=" and ".join(names), independent_rows=alike)
 
 
+def _middles(classes: list[Ints], width: int) -> list[Ints]:
+    most = max(_LEAST_BLOCKS, _LOOKED_AT // (width * len(classes)))
+    return [rows[max(0, len(rows) - most) // 2 :][:most] for rows in classes]
+
+
+def _by_chance(width: int, count: int) -> float:
+    """Return what the largest of `width` means, each of `count` unit noises, seldom passes."""
+    return (math.sqrt(2 * math.log(width)) + 2.5) / math.sqrt(max(count, 1))
+
+
 def _are_correlated(X: Floats, classes: list[Ints]) -> bool:
-    most = max(_LEAST_BLOCKS, _LOOKED_AT // (X.shape[1] * len(classes)))
-    starts = [max(0, len(rows) - most) // 2 for rows in classes]
-    series = [X[rows[at : at + most]] for rows, at in zip(classes, starts, strict=True)]
-    pairs = max(1, sum(map(len, series)) - len(series))
-    by_chance = (math.sqrt(2 * math.log(X.shape[1])) + 2.5) / math.sqrt(pairs)
-    return _correlation(list(map(_scaled, series))) > max(_CORRELATED, min(by_chance, 0.8))
+    """Look at blocks too, since noise can hide a slow drift from one row to the next."""
+    series = [_scaled(X[rows]) for rows in _middles(classes, X.shape[1])]
+    for length, blocks in _ever_longer(series, least=2):
+        chance = _by_chance(X.shape[1], sum(map(len, blocks)) - len(blocks))
+        limit = max(_ROWS_ALIKE, min(chance, 0.8)) if length == 1 else max(_BLOCKS_ALIKE, chance)
+        if limit < 1 and _correlation(blocks) > limit:
+            return True
+    return False
 
 
 def _stretch_length(X: Floats, classes: list[Ints]) -> int:
-    """Average ever longer blocks of rows, until one block says little about the next."""
-    length = 1 + sum(map(len, classes)) * X.shape[1] // (16 * _LOOKED_AT)
-    series = [_scaled(X[rows[::length]]) for rows in classes]
-    while series := [blocks for blocks in series if len(blocks) >= _LEAST_BLOCKS]:
-        if _correlation(series) < _CORRELATED:
-            return _BLOCKS_PER_STRETCH * length
+    """Find the blocks, past the most alike, of which one says little about the next."""
+    step = 1 + sum(map(len, classes)) * X.shape[1] // (16 * _LOOKED_AT)
+    series = [_scaled(X[rows[::step]]) for rows in classes]
+    found = [(_correlation(blocks), n) for n, blocks in _ever_longer(series, _LEAST_BLOCKS)]
+    peak = max(found, default=(0, 0))[1]
+    lengths = [n for correlation, n in found if n >= peak and correlation < _BLOCKS_APART]
+    # With none, it drifts for as long as it was recorded.
+    return _BLOCKS_PER_STRETCH * step * lengths[0] if lengths else len(X)
+
+
+def _ever_longer(series: list[Floats], least: int) -> Iterator[tuple[int, list[Floats]]]:
+    """Yield the means of blocks of 1, 2, 4... rows, for the classes that have enough of them."""
+    length = 1
+    while series := [blocks for blocks in series if len(blocks) >= least]:
+        yield length, series
         series = [(blocks[:-1:2] + blocks[1::2]) / 2 for blocks in series]
         length *= 2
-    return len(X)  # it drifts for as long as it was recorded
+
+
+def _files_are_alike(X: Floats, classes: list[Ints], files: Ints) -> bool:
+    """Whether the files' means differ no more than those of rows drawn at random would."""
+    between, total, freedom, count = np.zeros(X.shape[1]), np.full(X.shape[1], 1e-12), 0, 0
+    for rows in classes:
+        rows = rows[:: 1 + len(X) * X.shape[1] // (4 * _LOOKED_AT)]
+        values = _scaled(X[rows])
+        values -= values.mean(axis=0)
+        _, starts, sizes = np.unique(files[rows], return_index=True, return_counts=True)
+        between += (1 / sizes) @ np.add.reduceat(values, starts) ** 2
+        total += np.einsum("ij,ij->j", values, values)
+        freedom, count = freedom + len(sizes) - 1, count + len(rows)
+    ratio = np.max(between / total) * count / max(freedom, 1)
+    limit = (1 + _by_chance(X.shape[1], 2 * freedom)) ** 2
+    return count >= _ROWS_TO_CLEAR_FILES and bool(ratio < limit)
 
 
 def _scaled(rows: Floats) -> Floats:

@@ -120,7 +120,9 @@ def test_the_saved_model_is_fitted_to_every_row():
     training = intbayes_host.train(iris)
     assert training.evaluation.rows == 45
     labels = [iris.labels[at] for at in iris.y]
-    assert training.model.data == fit(iris.X, labels, features=iris.features).data
+    saved, fitted = training.model, fit(iris.X, labels, features=iris.features)
+    assert saved.sections.table.words.tolist() == fitted.sections.table.words.tolist()
+    assert (saved.threshold, saved.counts) == (fitted.threshold, fitted.counts)
 
 
 def test_twonorm_reaches_its_known_accuracy():
@@ -134,3 +136,19 @@ def test_models_save_load_and_pickle(tmp_path):
     assert intbayes_host.load(tmp_path / "iris.ib").data == model.data
     assert pickle.loads(pickle.dumps(model)).data == model.data
     assert [path.name for path in tmp_path.iterdir()] == ["iris.ib"]
+
+
+@pytest.mark.parametrize("kind", ["nb", "mixture"])
+@pytest.mark.parametrize("seed", range(4))
+def test_rows_with_gaps_are_scored_as_a_board_does(kind, seed):
+    rng = np.random.default_rng(seed)
+    y = rng.integers(4, size=300)
+    X = (rng.normal(size=(300, 12)) + y[:, None] / 3) * 10.0 ** rng.integers(-3, 4, (4, 12))[y]
+    X = X if seed % 2 else rng.normal(size=X.shape) + y[:, None] / 3
+    model = fit(X, y, kind)
+    X[rng.random(X.shape) < rng.random((300, 1)) ** 2] = np.nan
+    X[:, 0] = np.nan_to_num(X[:, 0])
+    X[::9] *= 1000
+    rows, board = X.astype(np.float32).tolist(), model.on_board
+    assert model.predict_proba(rows).tolist() == [list(board.predict_proba(x)) for x in rows]
+    assert model.distance(rows).tolist() == [board.distance(x) for x in rows]

@@ -177,9 +177,9 @@ def test_thousands_beside_decimals(read):
     [
         ("", "empty"),
         (HEADER, "no rows of numbers"),
-        (bytes(range(256)) * 9, "no rows of numbers"),
+        (bytes(range(256)) * 9, "binary data"),
         ("1," * 2**20, "line is over the limit"),
-        ("a,b,label\n" + "".join(f"1.5,{i} mm,on\n" for i in range(30)), "text around"),
+        ("a,b,label\n" + "".join(f"1.5,{i} {'cm'[i % 2]}m,on\n" for i in range(30)), "mixes units"),
         (("1.5," * (MAX_FEATURES + 1) + "on\n") * 3, "limit is 2,000"),
         (("1.5," * 9000 + "on\n") * 3, "limit is 2,000"),
     ],

@@ -91,6 +91,16 @@ def test_flags_take_names_or_numbers():
     [
         (["6", "6.0", " 7 "], [6, 7]),
         (["0.5", "1", "-0.0"], [0, 0.5, 1]),
+        (["1.1", "1.10", "1.2"], [1.1, 1.2, "1.10"]),
+        (["001", "1", "1.000e+00"], [1, "001"]),
+        (
+            ["20240501123000000", "20240501123000001", "7"],
+            [7, 20240501123000000, 20240501123000001],
+        ),
+        (["caf\xe9", "cafe\u0301", "m2"], ["caf\xe9", "m2"]),
+        (["\xe9", "e\u0301", "E"], ["E", "\xe9"]),
+        (["5kg", "10kg", "20kg"], ["10kg", "20kg", "5kg"]),
+        (["True", "False", "True"], ["False", "True"]),
         (["Red", "red ", "red"], ["red"]),
         (["A", "a", "B"], ["A", "B", "a"]),
         (["NA", "None", "nan"], ["NA", "None", "nan"]),
@@ -128,6 +138,13 @@ def test_class_with_one_row_is_kept_and_reported():
         ("index", RNG.permutation(N)),
         ("", RNG.permutation(999)[:N]),
         ("Unnamed: 0", range(N)),
+        ("ms_since_boot", np.cumsum(RNG.integers(1, 900, N))),
+        ("delta_ms", [10, 11, 10] * 20),
+        ("delta_ms", [i % 12 * 10 for i in range(N)]),
+        ("unix", [1_700_000_000 + i // 7 for i in range(N)]),
+        ("aika", np.cumsum(RNG.integers(70, 130, N))),
+        ("msg", range(200, 200 + N)),
+        ("user", SMALL),
         ("Nummer", range(1, N + 1)),
         ("target", [len(word) for word in WORDS]),
     ],
@@ -149,11 +166,13 @@ def test_unnamed_counter_is_left_out(values):
         ("index", RNG.integers(900, 2000, N).tolist()),
         ("count", SMALL),
         ("temp", sorted(B)),
-        ("level", list(range(200, 200 + N))),
+        ("level", sorted(RNG.integers(200, 260, N).tolist())),
         ("T", sorted(B)),
         ("rise_time", sorted(B)),
         ("time", B),
         ("Id", B),
+        ("delay_ms", RNG.integers(5, 900, N).tolist()),
+        ("angle", [i % 10 * 20 for i in range(N)]),
     ],
 )
 def test_real_sensors_stay(name, values):
@@ -177,6 +196,17 @@ def test_true_and_false_are_readings():
         (["walk_accel.csv", "sit_accel.csv"], ["sit", "walk"]),
         (["room1_01.csv", "room1_02.csv", "room2_01.csv"], ["room1", "room2"]),
         (["speed_1_01.csv", "speed_1_02.csv", "speed_2_01.csv"], ["speed_1", "speed_2"]),
+        (["Ankle1.1.csv", "Ankle1.2.csv", "Knee1.1.csv", "Knee1.2.csv"], ["Ankle", "Knee"]),
+        (["room1.1.csv", "room1.2.csv", "room2.1.csv", "room2.2.csv"], ["room1", "room2"]),
+        (["pH4.0.csv", "pH7.0.csv", "pH7.5.csv"], ["pH4.0", "pH7.0", "pH7.5"]),
+        (
+            [
+                f"{n}-2024-05-01_12-00-0{at}/Gyroscope.csv"
+                for at, n in enumerate(["on", "on", "off"])
+            ],
+            ["off", "on"],
+        ),
+        (["on 1/Raw Data.csv", "on 2/Raw Data.csv", "off 1/Raw Data.csv"], ["off", "on"]),
         (["co2.csv", "no2.csv"], ["co2", "no2"]),
         (["class1.csv", "class2.csv"], ["class1", "class2"]),
         (["3.csv", "7.csv"], [3, 7]),

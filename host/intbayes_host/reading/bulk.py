@@ -50,12 +50,9 @@ def read_bulk(text: str, layout: Layout, readers: Sequence[ColumnReader]) -> Flo
             cells[:, at : at + width] = numbers[:, taken : taken + width]
         at, taken = at + width, taken + width * plain
     for at in np.flatnonzero(np.logical_not(layout.plain)).tolist():
-        cells[:, at] = np.concatenate(
-            [
-                np.array([readers[at][text] for text in part.dictionary.to_pylist()])[
-                    np.from_dlpack(part.indices)
-                ]
-                for part in table[at].chunks
-            ]
-        )
+        parts = []
+        for part in table[at].chunks:
+            distinct = [readers[at][text] for text in part.dictionary.to_pylist()]
+            parts.append(np.take(distinct, np.from_dlpack(part.indices).astype(np.intp)))
+        cells[:, at] = np.concatenate(parts)
     return cells

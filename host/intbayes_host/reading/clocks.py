@@ -1,7 +1,7 @@
 """Telling a clock from a reading by how it behaves, and the sample rate from a clock or a name."""
 
+import os
 import re
-from pathlib import Path
 
 import numpy as np
 
@@ -19,7 +19,7 @@ _STATED = re.compile(
     r"[^\w\n]*(?:hz[^\w\n]*)?(\d+(?:\.\d+)?) ?(k?)",
     re.IGNORECASE | re.MULTILINE,
 )
-_IN_NAME = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?) ?(k?)hz(?![a-z])", re.IGNORECASE)
+RATE_IN_NAME = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?) ?(k?)hz(?![a-z])", re.IGNORECASE)
 TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d):(\d\d(?:\.\d+)?)")
 
 
@@ -72,7 +72,8 @@ def stated_rate(text: str) -> float | None:
 
 def named_rate(path: str) -> float | None:
     """Find `100Hz` in the name of a file or its folder."""
-    return _hertz(_IN_NAME.search(Path(path).name) or _IN_NAME.search(Path(path).parent.name))
+    folder, name = os.path.split(path)
+    return _hertz(RATE_IN_NAME.search(name) or RATE_IN_NAME.search(os.path.basename(folder)))
 
 
 def _hertz(match: re.Match[str] | None) -> float | None:

@@ -84,12 +84,12 @@ def not_readings(
 def _numbers_people(column: Column, sheet: Sheet) -> bool:
     """Whether it is like the 7 of `7,walk,0.1,0.2`: unnamed, whole, and the same for long runs."""
     values = column.numbers()
-    rarely_changes = np.count_nonzero(np.diff(values)) < len(values) / 5
+    rarely_changes = int(np.count_nonzero(np.diff(values))) < len(values) / 5
     return not column.name and len(sheet.columns) > 3 and rarely_changes and not (values % 1).any()
 
 
 def refuse_lost_label(sheet: Sheet, unused: list[Column]) -> None:
-    """Before all rows are taken as one class, stop if a column that is left out may be the label."""
+    """Before all rows are taken as one class, stop if a column left out may be the label."""
     refuse_doubtful(sheet, list(filter(is_identifier, unused)))
     for column in unused:
         at_an_end = column.name and column.index in (0, len(sheet.columns) - 1)
@@ -110,7 +110,7 @@ def words_of(sheet: Sheet, column: Column) -> list[str]:
     words = sorted({key(word): word for word, _ in column.words.most_common()[::-1]}.values())
     if len(words) > _MOST_WORDS or column.number_count:
         raise InputError(
-            f"{sheet.name}: {column.mention} cannot be a feature: text can only if it is all words, "
+            f"{sheet.name}: {column.mention} cannot be a feature: text must be all words, "
             f"and at most {_MOST_WORDS} different ones. Take it out of --keep."
         )
     return words

@@ -80,7 +80,7 @@ def _sheets(raw: IO[bytes], path: str, hints: Hints) -> Iterator[Document]:
         if suffix_of(path) != ".xls":
             require_size(sum(part.file_size for part in zipfile.ZipFile(raw).infolist()), path)
             raw.seek(0)
-        book = CalamineWorkbook.from_filelike(raw)
+        book = CalamineWorkbook.from_filelike(raw, load_merged_cells=False)
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -111,7 +111,7 @@ def _parquet(raw: IO[bytes], path: str, hints: Hints) -> Document:
             raise InputError(f"{path}: not readable as Parquet: {error}") from error
 
     table = rows()
-    header = [str(name).replace("__index_level_0__", "") for name in next(table)]
+    header = [str(name).replace("__index_level_0__", "row id") for name in next(table)]
     return Document(path, _blocks(table, path, hints), header)
 
 

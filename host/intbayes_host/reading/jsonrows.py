@@ -49,30 +49,39 @@ def json_table(file: IO[str], name: str) -> tuple[list[str] | None, Rows, float 
     if isinstance(found, dict) and isinstance(found.get("payload"), dict):
         found = found["payload"]
     match found:
-        case {"sensors": list(sensors), "values": list(values)}:
+        case {"sensors": list(sensors), "values": list(values), **others}:
             names = [str(each.get("name") if isinstance(each, dict) else each) for each in sensors]
-            step = found.get("interval_ms")
+            step = others.get("interval_ms")
             rate = 1000 / step if isinstance(step, int | float) and step > 0 else None
             return names, (row if isinstance(row, list) else [row] for row in values), rate
         case {"columns": list(names), "data": list(values)}:  # pandas, with orient="split"
             return list(map(str, names)), (row for row in values if isinstance(row, list)), None
         case dict():
-            lists = {key: value for key, value in found.items() if isinstance(value, list)}
-            if len(lists) == len(found) > 1 and len(set(map(len, lists.values()))) == 1:
-                columns = zip(*lists.values(), strict=True)
-                items = [dict(zip(lists, row, strict=True)) for row in columns]
-                if not any(isinstance(value, dict) for row in items[:1] for value in row.values()):
-                    return *_from_records(lambda: items, name), None
-            if len(lists) == 1:  # the rows, beside what is true of them all
-                [key] = lists
-                shared = {k: v for k, v in found.items() if isinstance(v, str)}
-                rows = [row if isinstance(row, dict) else {key: row} for row in lists[key]]
-                return *_from_records(lambda: (shared | row for row in rows), name), None
+            return *_from_object(found, name), None
         case [dict(), *_]:
             return *_from_records(lambda: found, name), None
         case [list(), *_]:
             return None, (list(_flat(row, "", name).values()) for row in found), None
     return None, [], None
+
+
+def _from_object(found: dict[str, object], name: str) -> tuple[list[str], Rows]:
+    """Read an object of columns, or one that has the rows beside what is true of them all."""
+    lists = {
+        key: value if isinstance(value, list) else list(value.values())
+        for key, value in found.items()
+        if isinstance(value, list) or isinstance(value, dict) and all(map(str.isdecimal, value))
+    }
+    tables = [rows for rows in lists.values() if rows and isinstance(rows[0], dict | list)]
+    if not tables and len(lists) == len(found) and len(set(map(len, lists.values()))) == 1:
+        return list(lists), zip(*lists.values(), strict=True)
+    shared = {key: value for key, value in found.items() if isinstance(value, str)}
+    rows = (
+        [row if isinstance(row, dict) else {"x": row} for row in tables[0]]
+        if len(tables) == 1
+        else []
+    )
+    return _from_records(lambda: (shared | row for row in rows), name)
 
 
 def _parsed(text: str, name: str) -> object:

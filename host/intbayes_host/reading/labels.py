@@ -12,6 +12,7 @@ from ..arrays import Label
 from ..errors import InputError
 from ..limits import MAX_CLASSES
 from .cells import UNLISTED, word_indexes
+from .clocks import RATE_IN_NAME
 from .column import Column
 from .notation import SPELLED, Notation, is_missing, is_number
 from .notes import Notes, listing, quote
@@ -44,9 +45,13 @@ class Spelling:
 def classes_from_names(
     sheet: Sheet, names: list[str], source: str, spelling: Spelling, notes: Notes
 ) -> Classes:
-    return _merge(
-        sheet, list(map(_from_text, names)), sheet.file_indexes(), source, spelling, notes
-    )
+    labels: dict[str, Label] = {}
+    for name in set(names):  # a lone walk_100Hz has no other file to show that its ending is shared
+        bare = _from_text(RATE_IN_NAME.sub("", name).strip(" _-"))
+        labels[name] = (
+            bare if bare in spelling.known and name not in spelling.known else _from_text(name)
+        )
+    return _merge(sheet, [labels[n] for n in names], sheet.file_indexes(), source, spelling, notes)
 
 
 def classes_from_column(sheet: Sheet, column: Column, spelling: Spelling, notes: Notes) -> Classes:

@@ -14,6 +14,7 @@ _TIMESTAMP = re.compile(
     rf"|(date|epoch|unix ?time|millis|uptime|ticks (ms|us)){_UNITS}"
 )
 _TIME = re.compile(rf"(time|zeit|tiempo|temps|tempo|waktu|ts|elapsed( time)?){_UNITS}")
+_MAYBE_CLOCK = re.compile(r"t|.*time.*|index|idx|sample|frame|count(er)?|seq")
 _SINCE = re.compile(r"\b(since|elapsed|boot|unix|epoch|clock|ticks?|runtime)\b")
 _INTERVAL = re.compile(rf"(dt|(time )?(delta|interval)( t| time)?){_UNITS}")
 _IDENTIFIER = re.compile(
@@ -52,7 +53,9 @@ def leak_reason(column: Column, has_header: bool) -> str | None:
             return ROW_NUMBER
     # Classes that take turns count too, but only through a few numbers.
     few = len(np.unique(values)) < min(30, 0.9 * len(steps) / max(1, len(values) - len(steps)))
-    if is_steady(steps, least=5 if first or time_unit(name) else 9) and not (counts and few):
+    expected = time_unit(name) or unnamed and first or _MAYBE_CLOCK.fullmatch(name)
+    seldom_restarts = expected or (steps < 0).mean() < 0.05
+    if is_steady(steps, least=5 if expected else 9) and seldom_restarts and not (counts and few):
         return ROW_NUMBER if counts and not time_unit(name) else TIME
     if _TIME.fullmatch(name):
         ordered = np.sort(values)

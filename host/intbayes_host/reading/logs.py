@@ -26,7 +26,7 @@ _FIELD = re.compile(
         (?P<name>{_WORD}(\ \d+(?!:\d\d:))?(\ ?[(\[][^\d\s)\]][^)\]]{{0,8}}[)\]])?)['"]?\ *[:=]
     |(?P<gap>(?<=[,:=])\ *,)
     |'(?P<single>[^']*)'|"(?P<double>[^"]*)"
-    |(?<=[,:=)\]])\ *(?P<words>[^\W\d][^,;:=|\t()\[\]{{}}<>]*)(?=[,;)\]]|$)
+    |(?<=[,:=)\]])\ *(?P<words>[^\W\d][^,;:=|\t()\[\]{{}}<>]*)(?=[,;)\]>}}]|$)
     |(?P<cell>[^\s,;|()\[\]{{}}<>:=]+((?<=\d)\ (?![A-Z]\b)({KNOWN_UNIT})(?![^\s,;|]|\ *[:=]))?)""",
     re.VERBOSE,
 )
@@ -48,7 +48,7 @@ def log_table(
     shapes = Counter(frozenset(cells) for _, cells in sample if cells)
     usual = max(shapes.values(), default=0)
     sample = [line for line in sample if shapes[frozenset(line[1])] > min(usual - 1, usual / 4 + 1)]
-    if not sample or _is_table(head[0], sample[-1][1]):
+    if not sample or _is_table(head[0], lines[-1], sample[-1][1]):
         return None
     doubtful = [line for line in lines if _ONE_OR_TWO.search(line) and "." not in line]
     if not hints.decimal and len(doubtful) > len(lines) / 4:
@@ -61,7 +61,8 @@ def log_table(
         return None, (_plain(line, hints) for block in blocks for line in lines_of(block))
     kinds: dict[_Kind, list[_Key]] = {}
     for start, cells in sample:
-        kinds.setdefault(*_kind(start, cells, by_sensor)[:2])
+        kind, cells = _kind(start, cells, by_sensor)
+        kinds.setdefault(kind, list(cells))
     kinds = {kind: keys for kind, keys in kinds.items() if _fullest(kind, kinds) == kind}
     turns = [_fullest(_kind(*line, by_sensor)[0], kinds) for line in sample]
     if len(kinds) > 1 and sum(a != b for a, b in pairwise(turns)) < len(turns) / 4:
@@ -110,24 +111,34 @@ def _fields(line: str, decimal: str | None) -> tuple[str, dict[_Key, str]]:
     return start, cells
 
 
-def _is_table(first_line: str, cells: dict[_Key, str]) -> bool:
+def _is_table(header: str, line: str, cells: dict[_Key, str]) -> bool:
     """Whether names occur only within some cell of text, such as a label `speed=2`."""
     named = [at for at, (name, _) in enumerate(cells) if name]
-    if not named:
-        return False
-    labelled = any(is_label_name(cell) for mark in ",;\t" for cell in split(first_line, mark))
-    return sum(map(is_reading, list(cells.values())[: named[0]])) > 1 or labelled and not named[1:]
+    if named and sum(map(is_reading, list(cells.values())[: named[0]])) > 1:
+        return True
+    mark = max(",;\t", key=header.count)
+    titles, parts = split(header, mark), split(line, mark)
+    over = [title for title, part in zip(titles, parts, strict=False) if _LOGLIKE.search(part)]
+    return (
+        len(titles) == len(parts) > 1
+        and len(over) == 1
+        and not _LOGLIKE.search(header)
+        and is_label_name(over[0])
+    )
 
 
 def _names_sensors(starts: list[str], name: str, hints: Hints) -> bool:
     """Whether what the lines start with tells the parts of a row apart, and not the classes."""
     distinct = [start for start in dict.fromkeys(starts) if start]
-    if len(distinct) < 2 or hints.label:
-        return False
-    if any(map(is_sensor_name, distinct)):
-        return True
     period = len(set(starts))
-    if 2 * period <= len(starts) and starts[period:] == starts[:-period]:
+    if period > 1 and hints.label != "1" and any(map(is_sensor_name, distinct)):
+        return True
+    if (
+        len(distinct) > 1
+        and hints.label != "1"
+        and 2 * period <= len(starts)
+        and starts[period:] == starts[:-period]
+    ):
         raise InputError(
             f"{name}: lines that start with {listing(distinct)} take turns. Give --label 1 if "
             "those are classes. If they are parts of one sample, print them on one line."
@@ -135,12 +146,10 @@ def _names_sensors(starts: list[str], name: str, hints: Hints) -> bool:
     return False
 
 
-def _kind(
-    start: str, cells: dict[_Key, str], by_sensor: bool
-) -> tuple[_Kind, list[_Key], dict[_Key, str]]:
+def _kind(start: str, cells: dict[_Key, str], by_sensor: bool) -> tuple[_Kind, dict[_Key, str]]:
     if start and not by_sensor:
         cells = {("", -1): start, **cells}
-    return (start if by_sensor else "", frozenset(cells)), list(cells), cells
+    return (start if by_sensor else "", frozenset(cells)), cells
 
 
 def _fullest(kind: _Kind, kinds: Iterable[_Kind]) -> _Kind | None:
@@ -153,7 +162,7 @@ def _fullest(kind: _Kind, kinds: Iterable[_Kind]) -> _Kind | None:
 def _plain(line: str, hints: Hints) -> Sequence[str]:
     if is_remark(line) or not _LOGLIKE.search(line) and ("," in line or not line.strip()):
         return line
-    return list(_kind(*_fields(line, hints.decimal), False)[2].values())
+    return list(_kind(*_fields(line, hints.decimal), False)[1].values())
 
 
 def _rows(
@@ -173,7 +182,7 @@ def _rows(
     for block in blocks:
         lines = lines_of(block)
         for number, line in enumerate(lines, 1):
-            own, _, cells = _kind(*_fields(line, hints.decimal), by_sensor)
+            own, cells = _kind(*_fields(line, hints.decimal), by_sensor)
             cut = number == len(lines) and not block.endswith("\n")
             kind = own if own in kinds else None if cut else _fullest(own, kinds)
             if kind is None or is_remark(line):

@@ -15,7 +15,8 @@ from .sheet import Sheet
 def find_one_hot(sheet: Sheet, columns: list[Column]) -> Column | None:
     """Return as one column the last or first few, if nearly every row has one 1 among them."""
     for ordered in columns[::-1], columns:
-        members, ones = [], np.zeros(len(sheet.cells))
+        members: list[Column] = []
+        ones = np.zeros(len(sheet.cells))
         for column in ordered[:-1]:
             hot = column.cells[:1000] == 1
             if column.is_text or not (hot | ~(abs(column.cells[:1000]) > 0)).all():

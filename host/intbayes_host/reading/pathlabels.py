@@ -42,7 +42,7 @@ def path_labels(paths: list[str], source: str | None) -> tuple[list[str], str]:
 @lru_cache(1)
 def _path_labels(paths: tuple[str, ...], source: str | None, cwd: str) -> tuple[list[str], str]:
     stems, folders = _file_classes(paths, insist=source == "file"), _folder_classes(paths, cwd)
-    if count(stems) == 1 and (stems[0] == "Raw Data" or is_sensor_name(stems[0])):
+    if count(stems) == 1 and (paths[0].endswith("Raw Data.csv") or is_sensor_name(stems[0])):
         takes = _file_classes([f"{name}.csv" for name in folders], insist=False)
         folders = (
             takes if count(takes) > 1 else folders

@@ -109,10 +109,8 @@ def _only(sheet: Sheet, candidates: list[Column]) -> Column:
     first, *others = sorted(dict.fromkeys(candidates), key=lambda column: not column.is_text)
     if all(_same_groups(first.codes, other.codes) for other in others):
         return first
-    raise InputError(
-        f"{sheet.name}: the label could be any of {listing(c.flag if c.members else c.title for c in [first, *others])}. "
-        "Name one with --label."
-    )
+    names = listing(c.flag if c.members else c.title for c in [first, *others])
+    raise InputError(f"{sheet.name}: the label could be any of {names}. Name one with --label.")
 
 
 def _could_be_text_label(column: Column) -> bool:
