@@ -1,10 +1,10 @@
-"""Reading the clean stretches of a large file with pyarrow, which uses every core.
+"""Reading clean lines with a library: NumPy, or for a large file pyarrow, which uses every core.
 
-pyarrow is too large to require, so it comes with the extra `all`. Without it, and wherever this
-declines, rows.py reads the same cells.
+pyarrow is too large to require, so it comes with the extra `all`. Wherever these decline,
+rows.py reads the same cells line by line.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from itertools import groupby
 
@@ -12,7 +12,11 @@ import numpy as np
 
 from ..arrays import Floats
 from .cells import FILLERS, ColumnReader
-from .layout import SPACES, Layout
+from .layout import Layout
+from .splitting import SPACES
+
+_Converters = dict[int | str, Callable[[str], float]]
+_SWAP_MARKS = str.maketrans(",.", ".,")
 
 
 def read_bulk(text: str, layout: Layout, readers: Sequence[ColumnReader]) -> Floats | None:
@@ -56,3 +60,51 @@ def read_bulk(text: str, layout: Layout, readers: Sequence[ColumnReader]) -> Flo
             parts.append(np.take(distinct, np.from_dlpack(part.indices).astype(np.intp)))
         cells[:, at] = np.concatenate(parts)
     return cells
+
+
+def read_lines(lines: list[str], layout: Layout, readers: Sequence[ColumnReader]) -> Floats | None:
+    """The same with NumPy, which starts at once, and takes more kinds of line."""
+    converters: _Converters = {
+        at: reader.__getitem__ for at, reader in enumerate(readers) if not layout.plain[at]
+    }
+    if layout.notation.decimal == ",":  # NumPy knows only the point
+        if layout.delimiter == ",":
+            return None
+        lines = "\n".join(lines).translate(_SWAP_MARKS).split("\n")
+        converters = {at: _swapping_back(read) for at, read in converters.items()}
+    block, width = _load(lines, layout.delimiter, converters), len(readers)
+    if block is None and layout.delimiter != SPACES:
+        block = _load(_fill_gaps(lines, layout.delimiter), layout.delimiter, converters)
+    if block is None or len(block) != len(lines) or block.shape[1] < width:
+        return None
+    return block[:, :width] if np.isnan(block[:, width:]).all() else None
+
+
+def _load(lines: list[str], delimiter: str, converters: _Converters) -> Floats | None:
+    try:
+        return np.loadtxt(
+            lines,
+            delimiter=None if delimiter == SPACES else delimiter,
+            converters=converters,
+            comments=None,
+            quotechar='"',
+            ndmin=2,
+            encoding=None,
+        )
+    except ValueError:
+        return None
+
+
+def _fill_gaps(lines: list[str], delimiter: str) -> list[str]:
+    """Write the missing readings as NumPy accepts them."""
+    end = f"{delimiter}\n{delimiter}"
+    text = delimiter + end.join(lines) + delimiter
+    for mark, filler in FILLERS.items():
+        gap, filled = delimiter + mark + delimiter, delimiter + filler + delimiter
+        if mark[:1] in text and gap in text:  # twice, as neighbouring gaps share a delimiter
+            text = text.replace(gap, filled).replace(gap, filled)
+    return text[1:-1].split(end)
+
+
+def _swapping_back(read: Callable[[str], float]) -> Callable[[str], float]:
+    return lambda text: read(text.translate(_SWAP_MARKS))

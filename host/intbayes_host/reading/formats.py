@@ -14,13 +14,14 @@ from .clocks import stated_rate
 from .jsonrows import is_json_lines, json_lines, json_table
 from .lines import BLOCK_CHARACTERS, lines_of, read_blocks
 from .logs import log_table
-from .notation import Hints
+from .notation import Hints, is_number
 from .sources import WORKBOOKS, as_text, display_name, open_bytes, require_size, suffix_of
+from .splitting import split, trimmed
 
 _JSON = re.compile(r'\s*(\[\s*[\[{]|\{\s*\n|\{\s*"(protected|payload)")')
 _ARFF = re.compile(r"^@relation\s", re.IGNORECASE | re.MULTILINE)
-_ORANGE_TYPE = re.compile(r"c|d|s|t|continuous|discrete|string|time|[^\d\s]\S*( \S+)+")
-_ORANGE_FLAG = re.compile(r"|c|m|i|w|class|meta|ignore|weight")
+_ORANGE_TYPES = {"c", "d", "s", "t", "continuous", "discrete", "string", "time"}
+_ORANGE_ROLES = {"c", "m", "i", "w", "class", "meta", "ignore", "weight"}
 
 
 @dataclass(frozen=True)
@@ -63,14 +64,25 @@ def _text(blocks: Iterator[str], path: str, hints: Hints) -> Document:
     head, rate = lines_of(first), stated_rate(first)
     if log := log_table(head, chain([first], blocks), name, hints):
         return Document(path, _blocks(log[1], name, hints), log[0], rate)
-    roles = {}
-    if len(head) > 3 and "\t" in head[0]:  # Orange has a row of types and a row of roles
-        names, types, flags = (line.split("\t") for line in head[:3])
-        typed = len(types) == len(names) and all(map(_ORANGE_TYPE.fullmatch, types))
-        if typed and all(map(_ORANGE_FLAG.fullmatch, flags)):
-            roles = {name: flag for name, flag in zip(names, flags, strict=False) if flag}
-            first = "\n\n" + head[0] + "\n" + first.split("\n", 3)[3]
+    roles: dict[str, str] = {}
+    if found := _orange_roles(head[:20]):
+        at, roles = found
+        first = "\n".join([*head[:at], "", "", *first.split("\n")[at + 2 :]])
     return Document(path, chain([first], blocks), None, rate, roles)
+
+
+def _orange_roles(lines: list[str]) -> tuple[int, dict[str, str]] | None:
+    """Find the row of types and the row of roles that Orange puts under its header."""
+    for at, line in enumerate(lines[:-1]):
+        if not at or not line.lstrip('"')[:1].isalpha():
+            continue
+        mark = max("\t,;", key=line.count)
+        types, roles = trimmed(split(line, mark)), split(lines[at + 1], mark)
+        typed = sum(cell in _ORANGE_TYPES for cell in types) >= max(1, len(types) / 2)
+        if typed and set(roles) <= {"", *_ORANGE_ROLES} and not any(map(is_number, types)):
+            names = split(next((line for line in lines[at - 1 :: -1] if line.strip()), ""), mark)
+            return at, {name: role for name, role in zip(names, roles, strict=False) if role}
+    return None
 
 
 def _sheets(raw: IO[bytes], path: str, hints: Hints) -> Iterator[Document]:
@@ -80,7 +92,7 @@ def _sheets(raw: IO[bytes], path: str, hints: Hints) -> Iterator[Document]:
         if suffix_of(path) != ".xls":
             require_size(sum(part.file_size for part in zipfile.ZipFile(raw).infolist()), path)
             raw.seek(0)
-        book = CalamineWorkbook.from_filelike(raw, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(raw)
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
     except (CalamineError, zipfile.BadZipFile) as error:

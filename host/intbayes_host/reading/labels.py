@@ -14,6 +14,7 @@ from ..limits import MAX_CLASSES
 from .cells import UNLISTED, word_indexes
 from .clocks import RATE_IN_NAME
 from .column import Column
+from .names import key
 from .notation import SPELLED, Notation, is_missing, is_number
 from .notes import Notes, listing, quote
 from .sheet import Sheet
@@ -39,7 +40,7 @@ class Spelling:
         if not isinstance(label, str):
             return label
         label = " ".join(label.split())
-        return label if self.match_case or len(label) == 1 else label.casefold()
+        return label if self.match_case or len(label) == 1 else key(label)
 
 
 def classes_from_names(

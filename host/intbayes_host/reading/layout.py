@@ -1,6 +1,5 @@
 """Working out from a file's first lines how it is separated and where its data starts."""
 
-import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -8,10 +7,9 @@ from itertools import compress
 
 from ..errors import InputError
 from ..limits import MAX_COLUMNS, MAX_FEATURES
+from .header import find_header
 from .names import is_label_name, key, may_be_label_name
 from .notation import (
-    CLOCK,
-    KNOWN_UNIT,
     Hints,
     Notation,
     find_notation,
@@ -22,18 +20,11 @@ from .notation import (
     without_unit,
 )
 from .notes import quote
+from .splitting import SPACES, is_remark, split, trimmed
 
-SPACES = " "
-COMMENT = re.compile(r"\s*(#(?!N/A|DIV/0|VALUE|NUM|REF)|//|%)+\s*")
 _DELIMITERS = ("\t", ";", ",", "|", SPACES)  # a tie goes to the first
 _SAMPLE_CELLS = 2000
 _UNSPLIT = re.compile(r"\d[\t;,|]|[\t;,|]\s*-?\d|\d +-?\d(?!\d?:)")
-_STARTS_AS_NUMBER = re.compile(r"\W?\.?\d")
-_BOOT_TEXT = re.compile(
-    r"rst:0x|rst cause|^ets |^load[: ]0x|^mode:.IO|^configsip|^clk_drv|^entry 0x|^tail \d|^chksum"
-    r"|^MicroPython|^Type \"help|^MPY:|^>>>|^[IWE] \(\d+\)|^sep=|^@\w|\.\.\.$"
-)
-_UNIT = re.compile(rf"[(\[].*[)\]]|{KNOWN_UNIT}")
 
 
 @dataclass(frozen=True)
@@ -44,27 +35,6 @@ class Layout:
     numeric: list[bool]  # for each column, whether the first lines hold mostly numbers there
     plain: list[bool]  # and whether they are bare numbers, whose spelling cannot matter
     start: int  # index of the first line after the header or the preamble
-
-
-def split(line: str, delimiter: str) -> list[str]:
-    """Split one line by itself, so that a stray quote cannot swallow the lines after it."""
-    if delimiter == SPACES:
-        line = line.replace("\t", " ").strip()
-    if '"' not in line and delimiter != SPACES:
-        return [cell.strip() for cell in line.split(delimiter)] if line else []
-    try:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    except csv.Error:  # a cell of over 128 kB
-        return [line]
-    return [cell.strip() for cell in cells]
-
-
-def trimmed(cells: list[str]) -> list[str]:
-    """Drop the empty cells that trailing separators leave."""
-    end = len(cells)
-    while end and not cells[end - 1]:
-        end -= 1
-    return cells[:end]
 
 
 def find_layout(
@@ -98,7 +68,7 @@ def find_layout(
     bare, numeric = numeric, [a or b for a, b in zip(numeric, units, strict=True)]
     start = 0
     if not header:
-        header, start = _find_header(filled, delimiter, numeric, body)
+        header, start = find_header(filled, delimiter, numeric, body)
     while (
         not header
         and start
@@ -147,16 +117,6 @@ def _find_delimiter(lines: list[str]) -> str:
     return max(bodies, key=lambda mark: _fit(bodies[mark]))
 
 
-def is_remark(line: str) -> bool:
-    """Whether the line is plainly a comment or a board's boot text."""
-    return bool(_BOOT_TEXT.search(line[:200]) or re.match(r"\s*(#+\s|//|%)", line))
-
-
-def holds_readings(cells: list[str]) -> bool:
-    """Whether the cells of the numeric columns are readings, even if mistyped or missing."""
-    return any(map(_STARTS_AS_NUMBER.match, cells)) or all(map(is_missing, cells))
-
-
 def _spread(lines: list[str]) -> list[str]:
     """Pick evenly spaced lines that hold about _SAMPLE_CELLS cells in all."""
     wanted = max(5, _SAMPLE_CELLS * 6 * len(lines) // max(1, sum(map(len, lines))))
@@ -187,75 +147,3 @@ def _fit(body: list[list[str]]) -> float:
 
 def _is_numeric(column: tuple[str, ...]) -> bool:
     return sum(map(is_number, column)) >= max(1, sum(map(is_word, column)))
-
-
-def _find_header(
-    lines: list[tuple[int, str]], delimiter: str, numeric: list[bool], body: list[list[str]]
-) -> tuple[list[str] | None, int]:
-    """Return the column names, if any, and the index of the line at which to start reading."""
-    candidates = []
-    first_row = None
-    for index, line in lines:
-        if _BOOT_TEXT.search(line[:200]):
-            continue
-        cells = split(line, delimiter)
-        comment = COMMENT.match(line) if cells[0] != "#" or delimiter == SPACES else None
-        if comment:
-            cells = split(line[comment.end() :], delimiter)
-        names = _as_header(trimmed(cells), numeric, body, exact=bool(comment) or delimiter == " ")
-        if names:
-            # A title or a row of units has few real names. Among equals, the last line wins.
-            real = {name for name in names if name and not _UNIT.fullmatch(name)}
-            candidates.append(((not comment, len(real) > len(numeric) / 2, index), names))
-        elif not is_remark(line) and len(cells) >= len(numeric):
-            readings = list(compress(cells, numeric))
-            if first_row is None and holds_readings(readings):
-                first_row = index
-            if sum(map(is_reading, readings)) > len(readings) / 2:
-                break
-    if not candidates:
-        return None, first_row or 0
-    rank, names = max(candidates)
-    return names, rank[-1] + 1
-
-
-def _as_header(
-    cells: list[str], numeric: list[bool], body: list[list[str]], exact: bool
-) -> list[str] | None:
-    """Return a name for every column if these cells can be the header."""
-    width = len(numeric)
-    if len(cells) == width - 1 and width > 2 and not any(map(is_number, cells)):
-        # R writes no name for its row names; loggers forget the one for their label.
-        first = [row[0] for row in body]
-        numbers = [int(cell) for cell in first if cell.isdecimal() and len(cell) < 19]
-        counts_up = len(numbers) == len(first) and numbers == sorted(numbers)
-        row_names = len(set(first)) == len(first) and (counts_up or not numeric[0])
-        in_front = (
-            row_names
-            or CLOCK.match(first[0])
-            or not numeric[0]
-            and numeric[-1]
-            and not is_label_name(cells[0])
-        )
-        cells = ["", *cells] if in_front else [*cells, ""]
-    if not width <= len(cells) <= (width if exact else MAX_COLUMNS):
-        return None
-    over_numbers = list(compress(cells, numeric))
-    # 410nm is a name above plain numbers, and a reading above others like it.
-    below = compress(body[-1], numeric)
-    pairs = zip(over_numbers, below, strict=False)
-    over_numbers = [a if is_number(b) else without_unit(a)[0] for a, b in pairs]
-    words = sum(is_word(cell) and not CLOCK.match(cell) for cell in over_numbers)
-    if words > sum(map(is_number, over_numbers)) and not all(map(is_missing, over_numbers)):
-        return cells
-    return cells if _has_numbers_for_names(cells, body) else None
-
-
-def _has_numbers_for_names(cells: list[str], body: list[list[str]]) -> bool:
-    """Recognise headers such as 410,435,460,label or a data frame's 0,1,2,3."""
-    rest = [row for row in body if row[: len(cells)] != cells]
-    for column, cell in enumerate(cells[: len(body[0])]):
-        if is_label_name(cell) and rest and all(row[column] != cell for row in rest):
-            return len(body) - len(rest) <= 1 + len(body) / 10 and len(set(cells)) == len(cells)
-    names = cells[1:] if cells and not cells[0] else cells
-    return len(names) > 2 and bool(rest) and names == [str(i) for i in range(len(names))]

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from ..errors import InputError
-from .layout import is_remark, split
 from .lines import lines_of
 from .names import is_label_name, is_sensor_name
 from .notation import KNOWN_UNIT, Hints, is_reading
 from .notes import listing, quote
+from .splitting import is_remark, split
 
 _Key = tuple[str, int]  # a name, or "", and how often the line has had it before
 _Kind = tuple[str, frozenset[_Key]]  # a line's sensor, if that tells it from others, and its keys

@@ -17,7 +17,9 @@ def check_plausible(
     y, labels = classes.y[classes.y != NO_LABEL], classes.labels
     lone = [labels[at] for at in np.flatnonzero(np.bincount(y) == 1)]
     insist = f"--label {label.flag}" if label else f"--label-from {classes.source.split()[1]}"
-    if len(lone) > max(3, len(labels) / 2) or len(y) == 1:
+    if len(y) == 1:
+        raise InputError(f"{sheet.name}: only one row of readings. Save a row for each sample.")
+    if len(lone) > max(3, len(labels) / 2):
         raise InputError(
             f"{sheet.name}: {len(lone):,} of the {len(labels):,} classes in {classes.source} have "
             f"a single row, such as {listing(lone[:3])}. Name the column of classes with --label, "

@@ -9,20 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
-from .bulk import read_bulk
-from .cells import BROKEN_ROW, EMPTY, FILLERS, ColumnReader, Words, word_cell, word_indexes
+from .bulk import read_bulk, read_lines
+from .cells import BROKEN_ROW, EMPTY, ColumnReader, Words, word_cell, word_indexes
 from .formats import Document
-from .layout import COMMENT, SPACES, Layout, find_layout, holds_readings, is_remark, split, trimmed
+from .layout import Layout, find_layout
 from .lines import BULK_CHARACTERS, lines_of
 from .names import key
 from .notation import Hints, Notation, is_number, is_reading, is_word
 from .notes import Notes, quote
 from .sources import display_name
+from .splitting import COMMENT, holds_readings, is_remark, split, trimmed
 
-_Converters = dict[int | str, Callable[[str], float]]
 _CELLS_AT_ONCE = 2**14
 _POINT = Notation(".", False)
-_SWAP_MARKS = str.maketrans(",.", ".,")
 
 
 @dataclass(frozen=True)
@@ -164,22 +163,10 @@ class _RowReader:
             return False
         if not layout.plain[0] and (not any(layout.plain) or any(map(COMMENT.match, lines))):
             return False
-        converters: _Converters = {
-            i: column.__getitem__ for i, column in enumerate(self._columns) if not layout.plain[i]
-        }
-        if layout.notation.decimal == ",":  # NumPy knows only the point
-            if layout.delimiter == ",":
-                return False
-            lines = "\n".join(lines).translate(_SWAP_MARKS).split("\n")
-            converters = {i: _swapping_back(read) for i, read in converters.items()}
-        block = _load(lines, layout.delimiter, converters)
-        if block is None and layout.delimiter != SPACES:
-            block = _load(_fill_gaps(lines, layout.delimiter), layout.delimiter, converters)
-        if block is None or len(block) != len(lines) or block.shape[1] < self._width:
+        block = read_lines(lines, layout, self._columns)
+        if block is None:
             return False
-        if not np.isnan(block[:, self._width :]).all():
-            return False
-        self.cells.frombytes(block[:, : self._width].tobytes())
+        self.cells.frombytes(block.tobytes())
         self.lines.fromlist(numbers)
         return True
 
@@ -235,33 +222,3 @@ class _RowReader:
         names = [key(cell) for cell in cells]
         if len(set(names)) == self._width:
             self._order = [names.index(name) for name in self._header]
-
-
-def _load(lines: list[str], delimiter: str, converters: _Converters) -> Floats | None:
-    try:
-        return np.loadtxt(
-            lines,
-            delimiter=None if delimiter == SPACES else delimiter,
-            converters=converters,
-            comments=None,
-            quotechar='"',
-            ndmin=2,
-            encoding=None,
-        )
-    except ValueError:
-        return None
-
-
-def _fill_gaps(lines: list[str], delimiter: str) -> list[str]:
-    """Write the missing readings as NumPy accepts them."""
-    end = f"{delimiter}\n{delimiter}"
-    text = delimiter + end.join(lines) + delimiter
-    for mark, filler in FILLERS.items():
-        gap, filled = delimiter + mark + delimiter, delimiter + filler + delimiter
-        if mark[:1] in text and gap in text:  # twice, as neighbouring gaps share a delimiter
-            text = text.replace(gap, filled).replace(gap, filled)
-    return text[1:-1].split(end)
-
-
-def _swapping_back(read: Callable[[str], float]) -> Callable[[str], float]:
-    return lambda text: read(text.translate(_SWAP_MARKS))

@@ -31,7 +31,7 @@ _HIDDEN = (".", "~$", "__")
 _MEGABYTE = 2**20
 _SAMPLE_BYTES = 16 * _MEGABYTE
 # A table has too few words to choose well among all the code pages there are.
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp932 gb18030".split()
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp932 gb18030".split()
 
 
 def display_name(path: str) -> str:
@@ -144,15 +144,18 @@ def require_size(size: int, name: str) -> None:
 
 def as_text(raw: IO[bytes]) -> IO[str]:
     """Decode a file, with every kind of line end read as a newline."""
+    sample = raw.read(2**16)  # asking for more costs a small file more than reading it
+    sample += raw.read(_SAMPLE_BYTES - len(sample)) if len(sample) == 2**16 else b""
     detected = chardet.detect(
-        raw.read(_SAMPLE_BYTES).rstrip(b"\0"),  # a power cut can leave zeros at the end
+        sample.rstrip(b"\0"),  # a power cut can leave zeros at the end
         max_bytes=_SAMPLE_BYTES,
         include_encodings=_ENCODINGS,
         no_match_encoding="utf-8",
     )
     raw.seek(0)
     # chardet calls a short log binary if a board's boot noise is in it.
-    return io.TextIOWrapper(raw, detected["encoding"] or "utf-8", errors="replace")
+    encoding = detected["encoding"] or "utf-8"
+    return io.TextIOWrapper(raw, encoding.replace("ascii", "utf-8"), errors="replace")
 
 
 def _copy(pipe: IO[bytes], file: IO[bytes]) -> IO[bytes]:
