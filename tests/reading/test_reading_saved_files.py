@@ -110,6 +110,7 @@ LOGS = {
     "(({}, {}, {}), '{}')": UNNAMED,
     '"[{}, {}, {}]",{}': UNNAMED,
     "<{},{},{},{}>": UNNAMED,
+    "b'{},{},{},{}\\r\\n'": UNNAMED,
     "START,{},{},{},{},END": UNNAMED,
     "START\n{},{},{},{}\nEND": UNNAMED,
     "{}g,{}g,{} hPa,{};": UNNAMED,
@@ -160,6 +161,8 @@ FORMATS = {
     "table.arff": ARFF + "@attribute label string\n@data\n" + printed("{},{},{},'{}'"),
     "orange.tab": "a\tb\tnote\tc\tlabel\nc\tc\tc\tc\td\n\t\tmeta\t\tclass\n"
     + printed("{}\t{}\t7\t{}\t{}"),
+    "short.tab": "C#a\tC#b\tmC#note\tC#c\tcD#what\n" + printed("{}\t{}\t7\t{}\t{}"),
+    "middle.csv": pandas.get_dummies(FRAME, dtype=int).iloc[:, [0, 3, 4, 1, 2]].to_csv(index=False),
     "dummies.csv": pandas.get_dummies(FRAME).to_csv(index=False),
 }
 
@@ -214,8 +217,11 @@ def test_sound_is_refused(tmp_path, name, width):
         ("a.txt", printed("Left: {0}, {1}\nRight: {1}, {2}"), "take turns"),
         ("a.txt", printed("a={} b={}") + printed("c={} d={}"), "different readings"),
         ("a.txt", printed("{},{}" + "\nsome words" * 6), "does not look like a table"),
+        ("a.txt", printed("{},{},{};{}"), "text around its numbers"),
+        ("a.txt", printed("{}\n{}\n{}\n"), "groups of 3"),
+        ("a.txt", "walk\n" + printed("{},{}") + "run\n" + printed("{},{}"), "lines of their own"),
     ],
-    ids=range(17),
+    ids=range(20),
 )
 def test_nonsense_is_refused(read, name, content, cause):
     with pytest.raises(InputError, match=cause):

@@ -8,10 +8,10 @@ from .column import Column
 from .labels import Classes
 from .leaks import IDENTIFIER, is_identifier, leak_reason
 from .names import is_label_name, key, may_be_label_name
-from .notes import quote
+from .notes import listing, quote
 from .onehot import find_one_hot, one_hot
 from .pathlabels import count, path_labels
-from .roles import find_label, has_few_values, has_units, refuse_doubtful, repeats_label
+from .roles import find_label, has_few_values, hides_readings, refuse_doubtful, repeats_label
 from .sheet import Sheet
 
 _MOST_WORDS = 20  # in a text column that is to be a feature
@@ -43,8 +43,12 @@ def named_label(sheet: Sheet, label: str | None, label_from: str | None) -> Colu
 def guessed_label(sheet: Sheet, spare: list[Column], lone: bool = False) -> Column | None:
     """Return the label's column, or None if the paths give the classes."""
     texts = [column for column in spare if column.is_text and has_few_values(column)]
-    hot = None if texts else find_one_hot(sheet, spare + sheet.columns[:1] * lone)
-    if hot and (hot.members[-1] in spare[-1:] or not has_few_values(spare[-1])):
+    hot = None if texts else find_one_hot(sheet, spare)
+    if (
+        hot
+        and (lone or len(hot.members) < len(spare))
+        and (hot.members[-1] in spare[-1:] or not has_few_values(spare[-1]))
+    ):
         spare = [column for column in spare if column not in hot.members] + [hot]
     column = find_label(sheet, spare)
     if not column and lone and len(spare) == 1 and count(path_labels(sheet.paths, None)[0]) == 1:
@@ -67,11 +71,11 @@ def not_readings(
             reasons[column] = REPEAT
         elif column.is_empty:
             reasons[column] = "empty"
-        elif has_units(column):
+        elif hides_readings(column):
             raise InputError(
-                f"{sheet.name}: {column.mention} mixes units, as in "
-                f"{' and '.join(quote(unit) for unit, _ in column.units.most_common(2))}. "
-                f"Write it in one unit, or leave it out with --ignore {column.flag}."
+                f"{sheet.name}: {column.mention} mixes units or has text around its numbers, as in "
+                f"{listing(list(column.words)[:2])}. Write plain numbers in one unit, or leave it "
+                f"out with --ignore {column.flag}."
             )
         elif column.is_text:
             usable = " (--keep uses it anyway)" * (1 < len(column.words) <= _MOST_WORDS)

@@ -20,6 +20,7 @@ from .splitting import split, trimmed
 
 _JSON = re.compile(r'\s*(\[\s*[\[{]|\{\s*\n|\{\s*"(protected|payload)")')
 _ARFF = re.compile(r"^@relation\s", re.IGNORECASE | re.MULTILINE)
+_ORANGE_MARK = re.compile(r"(?<![^\t,;])(?=\w)([cmi]?)[CDST]?#(\w[^\t,;]*)(?=[\t,;]|$)")
 _ORANGE_TYPES = {"c", "d", "s", "t", "continuous", "discrete", "string", "time"}
 _ORANGE_ROLES = {"c", "m", "i", "w", "class", "meta", "ignore", "weight"}
 
@@ -68,6 +69,11 @@ def _text(blocks: Iterator[str], path: str, hints: Hints) -> Document:
     if found := _orange_roles(head[:20]):
         at, roles = found
         first = "\n".join([*head[:at], "", "", *first.split("\n")[at + 2 :]])
+    elif (marked := _ORANGE_MARK.findall(head[0])) and not re.search(
+        r"[\t,;]-?\d", head[0]
+    ):  # its short form: cD#surface
+        roles = {name.strip(): role for role, name in marked if role}
+        first = _ORANGE_MARK.sub(r"\2", head[0]) + first[len(head[0]) :]
     return Document(path, chain([first], blocks), None, rate, roles)
 
 
@@ -94,9 +100,10 @@ def _sheets(raw: IO[bytes], path: str, hints: Hints) -> Iterator[Document]:
             raw.seek(0)
         book = CalamineWorkbook.from_filelike(raw)
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{path}: not a readable workbook: {error}. Save it as CSV.") from error
+    sheets = [sheet for sheet in sheets if sheet.height]
     for sheet in sheets:
         name = f"{path}/{sheet.name}" if len(sheets) > 1 else path
         # A log pasted into one column is still to be split.

@@ -17,6 +17,7 @@ BULK_CHARACTERS = 2**21
 _INVISIBLE = "\ufeff\x1a\0"
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _MONITOR_TIME = re.compile(r"^\d\d:\d\d:\d\d[.:]\d+ -> ?", re.MULTILINE)  # Arduino's monitor
+_PRINTED_BYTES = re.compile(r"^b'(.*?)(?:\\r)?(?:\\n)?'$", re.MULTILINE)  # from pyserial
 _BINARY = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f\ufffd]")
 _MOST_NOISE = 1024  # such characters in a text: a board prints some as it boots
 _WRAPPED_LINES = 20  # in one quoted cell
@@ -58,6 +59,8 @@ def _clean(text: str) -> str:
         text = _COLOUR.sub("", text)
     if ">" in text:
         text = _MONITOR_TIME.sub("", text)
+    if "'" in text:
+        text = _PRINTED_BYTES.sub(r"\1", text)
     if ";\n" in text and text.count(";\n") > 0.9 * (text.count(";") - 1):  # it only ends lines
         text = text.replace(";\n", "\n").removesuffix(";")
     return text

@@ -174,7 +174,8 @@ def _rows(
 
     def finished() -> Iterator[Sequence[str]]:
         if row:
-            yield [row.get(kind, {}).get(key, "") for kind, keys in kinds.items() for key in keys]
+            parts = [(row.get(kind, {}), keys) for kind, keys in kinds.items()]
+            yield [cells.get(key, "") for cells, keys in parts for key in keys]
         yield from after
         row.clear()
         after.clear()

@@ -10,6 +10,7 @@ class Notes:
     def __init__(self) -> None:
         self._shown: list[str] = []
         self.counts: Counter[str] = Counter()
+        self.lone_words: set[str] = set()  # skipped lines that could be labels
         self.first: dict[str, str] = {}
 
     def add(self, kind: str, text: str, occurrences: int = 1) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -13,21 +14,26 @@ from .sheet import Sheet
 
 
 def find_one_hot(sheet: Sheet, columns: list[Column]) -> Column | None:
-    """Return as one column the last or first few, if nearly every row has one 1 among them."""
-    for ordered in columns[::-1], columns:
-        members: list[Column] = []
-        ones = np.zeros(len(sheet.cells))
-        for column in ordered[:-1]:
-            hot = column.cells[:1000] == 1
-            if column.is_text or not (hot | ~(abs(column.cells[:1000]) > 0)).all():
-                break
-            more = ones + (column.cells == 1)
-            if more.max() > 1 or not np.isin(column.numbers(), (0, 1)).all():
-                break
-            members, ones = [*members, column], more
-        if sum(bool((c.cells == 1).any()) for c in members) > 1 and ones.mean() > 0.9:
-            return one_hot(sorted(members, key=lambda column: column.index))
+    """Return as one column some neighbours, if nearly every row has a single 1 among them."""
+    for binary, run in groupby(columns[::-1], _is_binary):
+        neighbours = list(run) if binary else []
+        for ordered in neighbours, neighbours[::-1]:  # a switch may stand on either side
+            members: list[Column] = []
+            ones = np.zeros(len(sheet.cells) if ordered else 1)
+            for column in ordered:
+                if (more := ones + (column.cells == 1)).max() > 1:
+                    break
+                members, ones = [*members, column], more
+            if sum(bool((c.cells == 1).any()) for c in members) > 1 and ones.mean() > 0.9:
+                return one_hot(sorted(members, key=lambda column: column.index))
     return None
+
+
+def _is_binary(column: Column) -> bool:
+    start = column.cells[:100]
+    if column.is_text or not np.isin(start[np.isfinite(start)], (0, 1)).all():
+        return False
+    return bool(np.isin(column.numbers(), (0, 1)).all())
 
 
 def one_hot(members: Sequence[Column]) -> Column:

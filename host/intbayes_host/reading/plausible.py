@@ -9,9 +9,11 @@ from .names import is_label_name, is_sensor_name
 from .notes import Notes, listing, quote
 from .sheet import Sheet
 
+_CHATTER = {"start", "begin", "end", "stop", "ready", "done", "ok", "starting", "connected"}
+
 
 def check_plausible(
-    sheet: Sheet, features: list[Column], label: Column | None, classes: Classes
+    sheet: Sheet, features: list[Column], label: Column | None, classes: Classes, notes: Notes
 ) -> None:
     """Doubt a label that the user did not name."""
     y, labels = classes.y[classes.y != NO_LABEL], classes.labels
@@ -24,6 +26,19 @@ def check_plausible(
             f"{sheet.name}: {len(lone):,} of the {len(labels):,} classes in {classes.source} have "
             f"a single row, such as {listing(lone[:3])}. Name the column of classes with --label, "
             f"or give {insist} if this is right."
+        )
+    words = sorted(word for word in notes.lone_words if word.lower() not in _CHATTER)
+    if not label and len(labels) == 1 and len(words) > 1:
+        raise InputError(
+            f"{sheet.name}: no column holds a label, but {listing(words)} stand on lines of their "
+            f"own. Put each row's label on its line, or give {insist} if all rows are one class."
+        )
+    sizes = np.diff(np.flatnonzero(np.diff(sheet.lines) > 1))
+    size = int(np.median(sizes)) if len(sheet.columns) == 1 and len(sizes) > 2 else 0
+    if 1 < size <= 16 and (sizes == size).mean() > 0.9:
+        raise InputError(
+            f"{sheet.name}: the numbers come in groups of {size}, as if each reading were on its "
+            f"own line. Write a sample on one line, or give {insist} if each number is a sample."
         )
     if not label or not label.is_text or is_label_name(label.name) or label.members:
         return

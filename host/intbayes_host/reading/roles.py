@@ -13,6 +13,9 @@ from .notes import listing
 from .pathlabels import FROM_FOLDERS, count, path_labels
 from .sheet import Sheet
 
+_NEARLY_A_NUMBER = re.compile(
+    r"([^\W\d]+ ?[:=] ?|[$€£(] ?)?[-+]?\d[\d.,]* ?([^\d]{0,6}|[;:|]\D.*)|\D{0,9}\d+\.\d+\D*"
+)
 _REMARKS = re.compile(r"(notes?|comments?|remarks?|description|file ?(name)?)", re.IGNORECASE)
 
 
@@ -66,7 +69,7 @@ def _rather_than_paths(
     if _same_groups(label.codes, np.unique(names, return_inverse=True)[1][files]):
         return label if rivals else None
     varies_within_files = _pair_count(label.codes, files) > len(sheet.paths)
-    if rivals and varies_within_files and source != FROM_FOLDERS:
+    if rivals and varies_within_files and not label.members and source != FROM_FOLDERS:
         return label
     raise InputError(
         f"{sheet.name}: the label could be {label.mention} or {source}. Give --label "
@@ -87,13 +90,10 @@ def repeats_label(column: Column, y: NDArray[np.intp], sheet: Sheet) -> bool:
     return bool(suspect) and has_few_values(column) and _same_groups(column.codes, y)
 
 
-def has_units(column: Column) -> bool:
-    """Whether a text column is really readings, in several units."""
-    return (
-        column.is_text
-        and len(column.words) > 10
-        and column.units.total() > 0.9 * column.words.total()
-    )
+def hides_readings(column: Column) -> bool:
+    """Whether a text column is really readings, in several units or with other text around them."""
+    matches = sum(bool(_NEARLY_A_NUMBER.fullmatch(word)) for word in column.words)
+    return column.is_text and len(column.words) > 10 and matches > 0.9 * len(column.words)
 
 
 def _pair_count(first: NDArray[np.intp], second: NDArray[np.intp]) -> int:
@@ -114,7 +114,7 @@ def _only(sheet: Sheet, candidates: list[Column]) -> Column:
 
 
 def _could_be_text_label(column: Column) -> bool:
-    if not column.is_text or _REMARKS.fullmatch(column.name) or has_units(column):
+    if not column.is_text or _REMARKS.fullmatch(column.name) or hides_readings(column):
         return False
     rows, distinct = len(column.cells), column.codes.max() + 1
     filled = (word_indexes(column.cells) != EMPTY).mean() > 0.25

@@ -112,6 +112,7 @@ class _RowReader:
         self._header_line = lines[-1] if self._header and lines else ""
         skipped = [line for line in above if line.strip(" \t,;|") and not COMMENT.match(line)]
         if skipped:
+            self._notes.lone_words.update(filter(str.isalpha, [skipped[-1].strip(" :")]))
             self._notes.add(
                 "files with lines above the data",
                 f"{self._name}: skipped {len(skipped)} line(s) above the data, "
@@ -194,6 +195,7 @@ class _RowReader:
                 f"expected, so its readings are not used: {quote(line)}",
             )
             return [word_cell(BROKEN_ROW)] * self._width
+        self._notes.lone_words.update(filter(str.isalpha, [line.strip(" :")]))
         self._notes.add("lines skipped", f"{self._name}, line {number}: skipped {quote(line)}")
         return None
 

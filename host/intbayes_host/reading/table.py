@@ -72,7 +72,7 @@ def read_table(
     features = [c for c in sheet.columns if c not in unused and c not in labelling]
     choosing.check_features(sheet, features, unused)
     if guessing:
-        check_plausible(sheet, features, column, classes)
+        check_plausible(sheet, features, column, classes, notes)
     if guessing and column is None and len(classes.labels) == 1:
         choosing.refuse_lost_label(sheet, [c for c in unused if c not in ignored])
         notes.add(
