@@ -250,6 +250,10 @@ def test_the_size_limit_is_on_what_is_unpacked(read, monkeypatch, name):
         read(content, name)
 
 
+def test_a_header_under_a_title_is_not_taken_for_orange_types(read):
+    assert read("Bench log\nc,d,s,label\n" + printed("{},{},{},{}")).features == list("cds")
+
+
 def test_a_stray_quote_swallows_no_row(read):
     text = "a,b,c,label,note\n" + printed('{},{},{},{},"5 inch')
     assert read(text).X.tolist() == ROWS

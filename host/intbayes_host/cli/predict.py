@@ -75,9 +75,12 @@ def run(args: argparse.Namespace) -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # a file must hold any label, whatever the locale
     cells = [*map(_cell, model.labels), "unknown"]
     texts = [f"{share / CERTAIN:.5f}" for share in range(CERTAIN + 1)] if proba else []
-    answers = zip(empty.tolist(), indices.tolist(), shares, verdicts, strict=False)
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(header)
+    if len(header) == 1 and not empty.any():  # the usual case, without a Python step for each row
+        writer.writerows(zip(map(cells.__getitem__, indices.tolist())))
+        return
+    answers = zip(empty.tolist(), indices.tolist(), shares, verdicts, strict=False)
     writer.writerows(
         [""] * len(header) if blank else [cells[index], *map(texts.__getitem__, row), *verdict]
         for blank, index, row, verdict in answers

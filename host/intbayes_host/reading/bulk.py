@@ -44,7 +44,9 @@ def read_bulk(text: str, layout: Layout, readers: Sequence[ColumnReader]) -> Flo
     # A tensor, because pyarrow's other ways to NumPy import pandas if that is installed.
     batches = table.select(np.flatnonzero(layout.plain).tolist()).to_batches()
     numbers = np.concatenate([batch.to_tensor(null_to_nan=True) for batch in batches])
-    if len(table) != text.count("\n") or np.isnan(numbers).all(axis=1).any():
+    # With no quotes a row cannot span lines, and counting them is slow.
+    spans = '"' in text and len(table) != text.count("\n")
+    if spans or np.isnan(numbers[np.isnan(numbers[:, 0])]).all(axis=1).any():
         return None
     cells = np.empty((len(table), len(readers)))
     at = taken = 0

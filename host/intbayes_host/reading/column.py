@@ -43,7 +43,7 @@ class Column:
     @cached_property
     def _sample(self) -> Floats:
         """Evenly spaced cells, or all of them if the column is short or nearly empty."""
-        sample = self.cells[:: 1 + len(self.cells) // _SAMPLE_ROWS]
+        sample = self.cells[:: 1 + len(self.cells) // _SAMPLE_ROWS].copy()
         return sample if np.isfinite(sample).mean() > 0.5 else self.cells
 
     @cached_property
@@ -92,7 +92,8 @@ class Column:
     @cached_property
     def codes(self) -> NDArray[np.intp]:
         """Number the distinct cells. They are compared as bits, since every word is a NaN."""
-        return np.unique(self.written.view(np.int64), return_inverse=True)[1]
+        bits = self.written.view(np.int64).copy()
+        return np.searchsorted(np.unique(bits), bits)
 
     def numbers(self) -> Floats:
         return self.cells[np.isfinite(self.cells)]

@@ -67,8 +67,8 @@ def _text(blocks: Iterator[str], path: str, hints: Hints) -> Document:
         return Document(path, _blocks(log[1], name, hints), log[0], rate)
     roles: dict[str, str] = {}
     if found := _orange_roles(head[:20]):
-        at, roles = found
-        first = "\n".join([*head[:at], "", "", *first.split("\n")[at + 2 :]])
+        places, roles = found
+        first = "\n".join("" if at in places else line for at, line in enumerate(first.split("\n")))
     elif (marked := _ORANGE_MARK.findall(head[0])) and not re.search(
         r"[\t,;]-?\d", head[0]
     ):  # its short form: cD#surface
@@ -77,17 +77,21 @@ def _text(blocks: Iterator[str], path: str, hints: Hints) -> Document:
     return Document(path, chain([first], blocks), None, rate, roles)
 
 
-def _orange_roles(lines: list[str]) -> tuple[int, dict[str, str]] | None:
+def _orange_roles(lines: list[str]) -> tuple[tuple[int, int], dict[str, str]] | None:
     """Find the row of types and the row of roles that Orange puts under its header."""
-    for at, line in enumerate(lines[:-1]):
-        if not at or not line.lstrip('"')[:1].isalpha():
+    filled = [at for at, line in enumerate(lines) if line.strip(" \t,;")]
+    for above, at, below in zip(filled, filled[1:], filled[2:], strict=False):
+        if not lines[at].lstrip('"')[:1].isalpha():
             continue
-        mark = max("\t,;", key=line.count)
-        types, roles = trimmed(split(line, mark)), split(lines[at + 1], mark)
-        typed = sum(cell in _ORANGE_TYPES for cell in types) >= max(1, len(types) / 2)
-        if typed and set(roles) <= {"", *_ORANGE_ROLES} and not any(map(is_number, types)):
-            names = split(next((line for line in lines[at - 1 :: -1] if line.strip()), ""), mark)
-            return at, {name: role for name, role in zip(names, roles, strict=False) if role}
+        mark = max("\t,;", key=lines[at].count)
+        names, types, roles = (trimmed(split(lines[n], mark)) for n in (above, at, below))
+        typed = [cell for cell in types if cell in _ORANGE_TYPES]
+        no_header = "continuous" in typed or len(set(typed)) < len(typed)  # as time,s,d could be
+        if no_header and len(typed) >= len(types) / 2 and not any(map(is_number, types)):
+            if any(map(is_number, roles)):  # no column has a role, so that row was blank
+                return (at, at), {}
+            pairs = zip(names, roles, strict=False)
+            return (at, below), {name: role for name, role in pairs if role in _ORANGE_ROLES}
     return None
 
 

@@ -61,7 +61,7 @@ def _clean(text: str) -> str:
         text = _MONITOR_TIME.sub("", text)
     if "'" in text:
         text = _PRINTED_BYTES.sub(r"\1", text)
-    if ";\n" in text and text.count(";\n") > 0.9 * (text.count(";") - 1):  # it only ends lines
+    if ";" in text and text.count(";\n") > 0.9 * max(1, text.count(";") - 1):  # it only ends lines
         text = text.replace(";\n", "\n").removesuffix(";")
     return text
 
