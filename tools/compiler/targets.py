@@ -26,7 +26,7 @@ _ESP8266_OPTIONS = {
     "function": f"{_ESP8266_QUICK} -fno-tree-pre -freorder-blocks -fno-tree-loop-im -fno-ivopts -fno-tree-sink "
     "-fira-region=one -fno-tree-tail-merge --param=logical-op-non-short-circuit=0 "
     "--param=max-grow-copy-bb-insns=0 --param=max-fsm-thread-path-insns=1",
-    "score": _ESP8266_QUICK,
+    "score": f"{_ESP8266_QUICK} -fno-tree-pre -fno-schedule-insns",
     "score_lazily": _ESP8266_QUICK,
     "project": _ESP8266_QUICK,
 }

@@ -18,13 +18,13 @@ from intbayes._calls import steps as _steps
 from intbayes._calls import stream as _stream
 from intbayes._calls import text as _text
 from intbayes._calls import write as _write
+from intbayes._calls.logs import log2 as log2
 from intbayes._calls.quantize import HEADROOM as HEADROOM
 from intbayes._calls.quantize import Builder as Builder
 from intbayes._calls.quantize import TooManyLanes as TooManyLanes
 from intbayes._calls.quantize import coarseness_for as coarseness_for
 from intbayes._calls.quantize import deviation as deviation
 from intbayes._calls.quantize import usable as usable
-from intbayes.kernels import layout, rows
 
 from ..arrays import Floats, Label
 
@@ -66,17 +66,16 @@ def write(
     threshold: int,
     quantized: Quantized,
     window: bytes | None,
-    statistics: bytes | None,
+    others: dict[bytes, bytes],
 ) -> bytes:
-    """Return a model file."""
+    """Return a model file, with those of the `others` sections that are not empty."""
     model = _open.empty_model()
     model._features, model._width = _text.as_json(features), len(features)
     model.kind, model.labels, model.threshold, model._window = kind, labels, threshold, window
     model._table, model._offsets = quantized.table, quantized.offsets
     model._coarseness, model._projection = quantized.coarseness, quantized.projection
     header, sections = _write.own_sections(model)
-    if statistics:
-        sections.append((layout.TAG_STATISTICS, len(statistics), [statistics]))
+    sections += [(tag, len(data), [data]) for tag, data in others.items() if data]
     file = io.BytesIO()
     _write.write(file, header, sections)
     return file.getvalue()
@@ -90,23 +89,6 @@ def check_statistics(model: intbayes.Model, section: bytes) -> None:
 def check_window(model: intbayes.Model) -> None:
     """Raise ValueError unless a board could follow the model's window recipe."""
     _stream.recipe(model)
-
-
-def table_without(model: intbayes.Model, lanes: tuple[int, ...]) -> "array[int]":
-    """Return a table in which these lanes add nothing, or raise ValueError if there is none."""
-    if model._projection:
-        raise ValueError(f"a model of kind '{model.kind}' cannot skip a missing reading")
-    table, coarseness = array("i", model._table), model._coarseness
-    work = [layout.MISSING * (lane in lanes) for lane in range(table[layout.TABLE_ROWS])]
-    starts = _steps.row_starts(table)
-    logs = _steps.constant_logs(table, coarseness)
-    logs = [log - rows.log2_spread(table, at, work) for log, at in zip(logs, starts, strict=True)]
-    _logs.set_constants(table, starts, logs, coarseness)
-    for start in starts + [table[layout.TABLE_WATCHED]] * (table[layout.TABLE_WATCHED] < len(table)):
-        for at in range(start + layout.ROW_TERMS, rows.row_after(table, start), layout.TERM_SIZE):
-            if work[table[at] >> layout.LANE_SHIFT & layout.LANE_MASK]:
-                table[at] = layout.NULL_RULE
-    return table
 
 
 def quantize(columns: Iterable[Column], labels: list[int], weights: list[int]) -> Quantized:
