@@ -53,6 +53,7 @@ class Runtime:
     def __init__(self, name, folder):
         self.name = name
         self.folder = folder
+        self.heap = "64M"
         self.kernel = "bytecode" if name == "cpython" else name
 
     def __call__(self, function, *args):
@@ -65,7 +66,7 @@ class Runtime:
         script = self.folder / "script.py"
         script.write_text(source + "print(repr(result))\n", encoding="utf-8")
         done = subprocess.run(
-            [find_micropython(), "-X", "heapsize=64M", script],
+            [find_micropython(), "-X", f"heapsize={self.heap}", script],
             env=os.environ | {"MICROPYPATH": library()},
             cwd=self.folder,
             capture_output=True,

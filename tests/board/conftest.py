@@ -1,6 +1,6 @@
 import pytest
 
-from intbayes_host.board import package, plan, wire
+from intbayes_host.board import wire
 
 
 @pytest.fixture
@@ -10,13 +10,10 @@ def impatient(monkeypatch):
 
 
 @pytest.fixture
-def sources(monkeypatch):
+def sources():
     """The modules of a small stand-in for the board package, which a test may change."""
-    modules = {
-        "__init__": b"from .part import PART\nVERSION = 1\n",
-        "part": b"PART = 1\n",
+    return {
+        "__init__": b"from .inner.part import PART\nVERSION = 1\n",
+        "inner/part": b"PART = 1\n",
         "constant": b"TEXT = %r\n" % (b"never changes " * 100),
     }
-    for module in (package, plan):
-        monkeypatch.setattr(module, "package_sources", lambda: modules)
-    return modules

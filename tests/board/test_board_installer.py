@@ -2,12 +2,14 @@ import hashlib
 import itertools
 import json
 import random
+from functools import cache
 
 import pytest
 from board_rigs import Cable, files_in, format_flash, mpremote
 
-from intbayes_host.board import BoardError, connect, install, package_files, plan, plan_install
+from intbayes_host.board import BoardError, connect, install, plan, plan_install
 from intbayes_host.sim import simulated_board
+from tools import mpy
 
 OLD_MODEL, NEW_MODEL = (random.Random(seed).randbytes(2500) for seed in (1, 2))
 USER_FILES = {"main.py": b"print('mine')", "lib/driver.py": b"PIN = 4"}
@@ -19,8 +21,17 @@ def board(sim_port, sources):
         yield board
 
 
-def release(board, model):
-    return package_files(board.facts) | {"model.ib": model}
+@pytest.fixture
+def release(sources):
+    @cache
+    def compiled(name, text):
+        return mpy.compiled(text.decode(), name)
+
+    def files(model):
+        package = {f"/lib/intbayes/{n}.mpy": compiled(n, text) for n, text in sources.items()}
+        return package | {"model.ib": model}
+
+    return files
 
 
 def deploy(board, files, force=False):
@@ -30,8 +41,8 @@ def deploy(board, files, force=False):
 
 
 def upgrade(sources):
-    sources["__init__"] = b"from .part import PART\nVERSION = 2\n"
-    sources["part"] = b"PART = 2\n"
+    sources["__init__"] = b"from .inner.part import PART\nVERSION = 2\n"
+    sources["inner/part"] = b"PART = 2\n"
 
 
 def state(board):
@@ -55,26 +66,26 @@ def assert_no_leftovers(board):
     assert names == {"intbayes", "intbayes.sha256"}
 
 
-def test_only_changes_are_sent_and_dropped_modules_go(board, sources, flash):
+def test_only_changes_are_sent_and_dropped_modules_go(board, sources, flash, release):
     sources["dropped"] = b""
-    deploy(board, release(board, OLD_MODEL))
-    assert deploy(board, release(board, OLD_MODEL)).changed == []
+    deploy(board, release(OLD_MODEL))
+    assert deploy(board, release(OLD_MODEL)).changed == []
     upgrade(sources)
     del sources["dropped"]
-    changed = deploy(board, release(board, OLD_MODEL)).changed
-    assert changed == ["/lib/intbayes/__init__.mpy", "/lib/intbayes/part.mpy"]
+    changed = deploy(board, release(OLD_MODEL)).changed
+    assert changed == ["/lib/intbayes/__init__.mpy", "/lib/intbayes/inner/part.mpy"]
     assert state(board) == (2, 1)
     assert not (flash / "lib/intbayes/dropped.mpy").exists()
     assert_no_leftovers(board)
 
 
-def test_a_new_model_takes_little_of_the_link(sim_port, sources, monkeypatch):
+def test_a_new_model_takes_little_of_the_link(sim_port, sources, monkeypatch, release):
     sources.update({f"module_{i}": b"X = %d" % i for i in range(17)})
     with connect(sim_port) as board:
-        deploy(board, release(board, OLD_MODEL))
+        deploy(board, release(OLD_MODEL))
     cable = Cable(monkeypatch)
     with connect(sim_port) as board:
-        deploy(board, release(board, NEW_MODEL))
+        deploy(board, release(NEW_MODEL))
     # Ten bits a byte, as if only one end could talk at a time, and 30 ms a round trip.
     assert cable.bytes * 10 / 115200 + cable.round_trips * 0.03 < 2.2
 
@@ -95,19 +106,19 @@ def test_a_large_file_passes_through_a_small_heap(flash):
         "intbayes/__init__.py",
         "lib/intbayes.py",
         "lib/intbayes/part.py",
-        "lib/intbayes/part.mpy",
+        "lib/intbayes/inner/part.mpy",
         "lib/intbayes/notes/today.txt",
     ],
 )
-def test_a_file_of_the_users_stops_the_install_unless_forced(board, flash, sources, path):
-    deploy(board, release(board, OLD_MODEL))
+def test_a_file_of_the_users_stops_the_install_unless_forced(board, flash, sources, path, release):
+    deploy(board, release(OLD_MODEL))
     write_files(flash, {path: b"PART = 'mine'"})
     before = files_in(flash)
     upgrade(sources)
     with pytest.raises(BoardError, match="Nothing was changed.*--force"):
-        deploy(board, release(board, NEW_MODEL))
+        deploy(board, release(NEW_MODEL))
     assert files_in(flash) == before
-    deploy(board, release(board, NEW_MODEL), force=True)
+    deploy(board, release(NEW_MODEL), force=True)
     assert state(board) == (2, 2)
     assert_no_leftovers(board)
 
@@ -124,19 +135,19 @@ def test_a_model_that_learned_can_be_kept_and_then_replaced(board, flash):
 
 
 @pytest.mark.parametrize("older", [False, True])
-def test_an_unmodified_mip_install_is_replaced(sim_port, flash, sources, tmp_path, older):
+def test_an_unmodified_mip_install_is_replaced(sim_port, flash, sources, tmp_path, older, release):
     files = {f"{name}.py": text for name, text in sources.items()}
+    sums = (f"{hashlib.sha256(text).hexdigest()}  {name}\n" for name, text in files.items())
+    files[plan.MIP_RECEIPT] = "".join(sums).encode()
     if older:
-        sums = (f"{hashlib.sha256(text).hexdigest()}  {name}\n" for name, text in files.items())
-        files[plan.MIP_RECEIPT] = "".join(sums).encode()
         upgrade(sources)
     manifest = json.dumps({"urls": [[f"intbayes/{name}", name] for name in files]})
     write_files(tmp_path, files | {"package.json": manifest.encode()})
     assert mpremote(sim_port, "mip", "install", tmp_path / "package.json").returncode == 0
     with connect(sim_port) as board:
-        deploy(board, release(board, OLD_MODEL))
+        deploy(board, release(OLD_MODEL))
         assert state(board) == (1 + older, 1)
-    assert {path.suffix for path in (flash / "lib/intbayes").iterdir()} == {".mpy"}
+    assert {path.suffix for path in (flash / "lib/intbayes").rglob("*.*")} == {".mpy"}
 
 
 def test_a_frozen_package_is_noticed(board, monkeypatch):
@@ -145,34 +156,34 @@ def test_a_frozen_package_is_noticed(board, monkeypatch):
     assert plan.has_frozen_package(board)
 
 
-def test_damage_in_transit_is_caught_before_the_switch(board, monkeypatch):
-    deploy(board, release(board, OLD_MODEL))
+def test_damage_in_transit_is_caught_before_the_switch(board, monkeypatch, release):
+    deploy(board, release(OLD_MODEL))
     Cable(monkeypatch).damage = lambda data: data.replace(b"AAAA", b"AAAB")
     with pytest.raises(BoardError, match="damaged on the way"):
-        deploy(board, release(board, bytes(99)))
+        deploy(board, release(bytes(99)))
     assert state(board) == (1, 1)
 
 
 @pytest.mark.parametrize("filesystem", ["VfsLfs2", "VfsFat"])
-def test_a_full_flash_is_refused_and_the_old_files_work(flash, sources, filesystem):
+def test_a_full_flash_is_refused_and_the_old_files_work(flash, sources, filesystem, release):
     format_flash(flash, filesystem, blocks=128)
     with connect(f"sim:{flash}") as board:
-        deploy(board, release(board, OLD_MODEL))
+        deploy(board, release(OLD_MODEL))
         upgrade(sources)
         with pytest.raises(BoardError, match="too full: [\\d,]+ bytes are free"):
-            deploy(board, release(board, bytes(520_000)))
+            deploy(board, release(bytes(520_000)))
         assert state(board) == (1, 1)
-        deploy(board, release(board, NEW_MODEL))
+        deploy(board, release(NEW_MODEL))
         assert state(board) == (2, 2)
         assert_no_leftovers(board)
 
 
-def test_the_link_is_cut_at_every_write(sim_port, flash, sources, monkeypatch):
+def test_the_link_is_cut_at_every_write(sim_port, flash, sources, monkeypatch, release):
     write_files(flash, USER_FILES)
     with connect(sim_port) as board:
-        old = release(board, OLD_MODEL)
+        old = release(OLD_MODEL)
         upgrade(sources)
-        new = release(board, NEW_MODEL)
+        new = release(NEW_MODEL)
         deploy(board, old)
     cable, states = Cable(monkeypatch), set()
     for cut in itertools.count():
@@ -193,12 +204,12 @@ def test_the_link_is_cut_at_every_write(sim_port, flash, sources, monkeypatch):
     assert states - {(2, 1)} == {(1, 1), (2, 2)}
 
 
-def test_the_power_is_cut_at_every_write_to_littlefs(flash, sources):
+def test_the_power_is_cut_at_every_write_to_littlefs(flash, sources, release):
     format_flash(flash, "VfsLfs2", blocks=64)
     with connect(f"sim:{flash}") as board:
-        deploy(board, release(board, OLD_MODEL) | USER_FILES)
+        deploy(board, release(OLD_MODEL) | USER_FILES)
         upgrade(sources)
-        new, image = release(board, NEW_MODEL), (flash / "image").read_bytes()
+        new, image = release(NEW_MODEL), (flash / "image").read_bytes()
         states, stood_in = set(), False
         for cut in itertools.count():
             (flash / "image").write_bytes(image)

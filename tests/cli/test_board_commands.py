@@ -1,7 +1,6 @@
 """The commands that use a board, through the real mpremote on the simulated one."""
 
 import os
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -36,7 +35,7 @@ def mpremote(port, *arguments):
 
 def test_deploy_verifies_and_then_sends_only_what_changed(cli, flash, port):
     first = cli.json("deploy", "model.ib", port)
-    assert (first["kernel"], first["verified_samples"], first["unchanged"]) == ("viper", 12, 0)
+    assert (first["kernel"], first["verified_samples"], first["unchanged"]) == ("native", 12, 0)
     assert cli.json("deploy", "model.ib", port)["sent"] == []
     third = cli.json("deploy", "other.ib", port)
     assert (third["sent"], third["kept"]) == (["/model.ib"], None)
@@ -112,7 +111,7 @@ def test_demo_runs_three_models_and_leaves_a_deployed_one_alone(cli, flash, port
     results = cli.json("demo", port)
     assert [len(facts["features"]) for facts in results.values()] == [4, 20, 30]
     for facts in results.values():
-        assert facts["kernel"] == "viper" and facts["accuracy"] > 0.9
+        assert facts["kernel"] == "native" and facts["accuracy"] > 0.9
         assert facts["timings"]["bound"]["allocated_bytes"] == 0
     assert files_in(flash) == before
 
@@ -139,7 +138,7 @@ def test_predict_on_a_board_is_predict_on_the_host(cli, port):
 
 def test_check_passes_every_case_and_reports_one_that_fails(cli, flash, port, monkeypatch):
     faults = cli.json("check", port)["faults"]
-    assert len(faults) == 10 and faults["QDA"] == {"viper": "", "bytecode": ""}
+    assert len(faults) == 10 and faults["QDA"] == {"native": "", "bytecode": ""}
     assert not any(fault for by_kernel in faults.values() for fault in by_kernel.values())
     assert [path.name for path in flash.iterdir()] == ["lib"]
 
@@ -158,13 +157,8 @@ def test_plain_mpremote_installs_the_package_and_runs_main(cli, flash, port):
             assert "intbayes deploy" in mpremote(device, "run", "main.py")
             mpremote(device, "cp", os.path.abspath("model.ib"), ":")
             output = mpremote(device, "run", "main.py")
-            assert "kernel: viper" in output and output.count("virginica in") >= 1
+            assert "kernel: native" in output and output.count("virginica in") >= 1
             cli("deploy", "model.ib", "--port", device)
-            assert {path.suffix for path in (flash / "lib/intbayes").iterdir()} == {".mpy"}
+            assert {path.suffix for path in (flash / "lib/intbayes").rglob("*.*")} == {".mpy"}
         finally:
             server.terminate()
-
-
-def test_the_manifest_is_in_step_with_the_package():
-    for path, text in runpy.run_path(str(ROOT / "device/manifest.py"))["manifests"]().items():
-        assert path.read_text() == text, "run `make manifest`"

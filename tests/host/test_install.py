@@ -24,5 +24,5 @@ def test_the_demo_runs_from_a_wheel_outside_the_checkout(tmp_path):
     where = "import intbayes, intbayes_host; print(intbayes.__file__, intbayes_host.__file__)"
     assert output(sys.executable, "-c", where).count(str(site)) == 2
     results = json.loads(output(site / "bin" / "intbayes", "demo", "--json"))
-    assert [facts["kernel"] for facts in results.values()] == ["viper"] * 3
+    assert [facts["kernel"] for facts in results.values()] == ["native"] * 3
     assert len(list(site.glob("intbayes_host/selftest/*.ib"))) == 7

@@ -111,11 +111,10 @@ def test_two_thousand_features_need_one_pass(micro):
     X = rng.normal(size=(200, 2000)) + 0.3 * y[:, None]
 
     def answer(data, rows):
-        from intbayes._job import reader
-        from intbayes._method import finished
+        from intbayes._calls.plans import Route
 
-        run, job = reader(loads(data), (0, 1))
-        return [(run(x), finished(job).work[0]) for x in rows]
+        route = Route(loads(data), "predict", True)
+        return [(label, work[2]) for label, work in map(route.once, rows)]  # with the level
 
     model = intbayes_host.fit(X[4:], y[4:])
     assert micro(answer, model.data, X[:4].tolist()) == [(0, 0), (1, 0)] * 2

@@ -2,8 +2,10 @@
 
 import hashlib
 import struct
+import subprocess
 import sys
 from array import array
+from pathlib import Path
 
 import pytest
 
@@ -87,38 +89,61 @@ def test_a_model_loads_from_a_file_and_outlives_it(runtime):
     assert (name, label) == ("x1", 0) and error[0].endswith("Error")
 
 
+@pytest.mark.parametrize("micro", ["native"], indirect=True)
 def test_predicting_keeps_only_the_core_in_ram(micro):
     def modules(data):
-        intbayes.loads(data).predict([5.0, 3.4, 1.5, 0.2])
-        return [name for name in sys.modules if name.startswith("intbayes")]
+        loads(data).predict([5.0, 3.4, 1.5, 0.2])
+        return sorted(name for name in sys.modules if name.startswith("intbayes"))
 
-    assert micro(modules, model_of("iris").data) == ["intbayes"]
+    assert micro(modules, model_of("iris").data) == ["intbayes", "intbayes._x64"]
 
 
-@pytest.mark.parametrize(
-    "source, reason",
-    [
-        ("raise MemoryError", "no room for its machine code"),
-        ("@micropython.nonesuch\ndef run(): pass", "this firmware cannot load it"),
-        ("@micropython.viper\ndef run(job) -> int:\n return 1", "failed its known-answer check"),
-    ],
-)
-def test_a_native_kernel_that_fails_gives_way_to_bytecode(micro, source, reason):
-    def answer(data, source):
-        import os
+def test_looking_at_a_model_loads_nothing_and_raises_nothing(runtime):
+    def look(data):
+        model = loads(data)
+        before = set(sys.modules)
+        names = [name for name in dir(model) if name[0] != "_" and hasattr(model, name)]
+        return sorted(names), hasattr(model, "other"), set(sys.modules) == before
 
-        os.mkdir("broken")
-        for name in os.listdir(intbayes.__path__):
-            if name.endswith(".py"):
-                with open(intbayes.__path__ + "/" + name) as file:
-                    text = source if name == "_kernel_viper.py" else file.read()
-                with open("broken/" + name, "w") as file:
-                    file.write(text)
-        intbayes.__path__ = "broken"
-        model = intbayes.loads(data)
-        insisting = raised(intbayes.loads, data, "native")
-        return model.kernel, model.kernel_reason, model.predict([5.0, 3.4, 1.5, 0.2]), insisting
+    names = (
+        "bind classify distance features kernel kernel_reason kind labels learn learn_csv predict "
+        "predict_proba save scores stream threshold"
+    )
+    assert runtime(look, model_of("iris").data) == (names.split(), False, True)
 
-    kernel, why, label, insisting = micro(answer, model_of("iris").data, source)
-    assert (kernel, label, insisting) == ("bytecode", 0, ("ValueError", why))
-    assert reason in why
+
+def test_the_source_runs_on_micropython_too(micropython, tmp_path):
+    model_of("iris").save(tmp_path / "m.ib")
+    code = (
+        "import intbayes; m = intbayes.load('m.ib'); print(m.kernel, m.classify([5, 3, 1, None]))"
+    )
+    source = {"MICROPYPATH": str(Path(intbayes.__file__).parents[1])}
+    output = subprocess.check_output([micropython, "-c", code], cwd=tmp_path, env=source)
+    assert output.split() == [b"native", b"0"]
+
+
+def test_loading_works_after_running_out_of_memory_anywhere(micro):
+    def starve(data):
+        failures = 0
+        for room in range(0, 60000, 96):
+            hoard = []
+            spare = bytearray(room)
+            try:
+                size = 1 << 26
+                while size:
+                    try:
+                        hoard.append(bytearray(size))
+                    except MemoryError:
+                        size >>= 1
+                spare = None
+                loads(data)
+                break
+            except MemoryError:
+                hoard = None
+                failures += 1
+        hoard = spare = None  # noqa: F841
+        model = loads(data)
+        return failures > 20, model.kernel, model.predict([5.0, 3.4, 1.5, 0.2])
+
+    micro.heap = "200k"
+    assert micro(starve, model_of("iris").data) == (True, micro.kernel, 0)

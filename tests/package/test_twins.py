@@ -1,4 +1,4 @@
-"""Viper, bytecode, CPython and the host's NumPy give the same bits.
+"""Machine code, bytecode, CPython and the host's NumPy give the same bits.
 
 tests/emulated does the same for the machine code of each chip.
 """
@@ -59,17 +59,14 @@ def test_extreme_readings_on_random_models(runtime, seed, features, classes):
 
 def test_every_binary_point_converts_alike(micro):
     def lanes(data, readings):
-        from intbayes._job import reader
-        from intbayes._method import finished
+        from intbayes._calls.plans import Route
 
         model = loads(data)
-        run, job = reader(model, (0, 1, 2))
+        route = Route(model, "predict", True)
         found = []
         for point in range(-98, 127):
             model._table[6] = 128 - point << 16
-            for value in readings:
-                run([value, 0, 0, 0])
-                found.append(finished(job).work[6] - 2**29)
+            found += [route.once([value, 0, 0, 0])[1][6] - 2**29 for value in readings]
         return found
 
     readings = [

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from window_signals import mixed, motion_model, table_of
 
-from intbayes import _window_kernel
+from intbayes.kernels import recipe1
 from intbayes_host.modelfile.window_section import Window
 from intbayes_host.windows import window_rows
 from samples import EXTREME_FLOATS, EXTREME_INTS, model_of
@@ -119,7 +119,7 @@ def test_widest_windows_stay_within_small_ints(length):
 
     def watch(frame, event, value):
         nonlocal largest
-        if frame.f_code.co_filename == _window_kernel.__file__:
+        if frame.f_code.co_filename == recipe1.__file__:
             largest = max([largest] + [abs(v) for v in frame.f_locals.values() if type(v) is int])
             return watch
 
@@ -240,11 +240,11 @@ def test_unfit_recipes_are_refused(runtime):
 def test_window_code_loads_only_when_used(micro):
     def run(plain, windowed):
         def loaded():
-            return [name for name in sys.modules if "_window" in name]
+            return [name for name in sys.modules if "stream" in name or "native" in name]
 
         loads(plain).predict([1, 2, 3, 4])
         before = loaded()
         loads(windowed).stream().push([1, 2, 3])
-        return before, "intbayes._window" in loaded(), "intbayes._window_blocks" in loaded()
+        return before, "intbayes._calls.stream" in loaded()
 
-    assert micro(run, model_of("iris").data, motion_model().data) == ([], True, False)
+    assert micro(run, model_of("iris").data, motion_model().data) == ([], True)

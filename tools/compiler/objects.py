@@ -8,8 +8,6 @@ Python. One without a body is a macro in prelude.h.
 from intbayes.kernels.convert import ONE, from_double, from_float, from_int
 from intbayes.kernels.layout import (
     FIRST_LANE,
-    HALF,
-    LOW_HALF,
     MISSING,
     RANK_SIZE,
     TABLE_LANES_END,
@@ -54,6 +52,7 @@ def words_at(address: int) -> "Words": ...
 def halves_at(address: int) -> "Halves": ...
 def bytes_at(address: int) -> "Bytes": ...
 def stack_words(count: int) -> "Words": ...
+def half(table: "Words", index: "InTable", which: int) -> int: ...
 def leading_zeros(value: int) -> int: ...
 def rarely(condition: bool | int) -> bool: ...
 def context() -> "Call": ...
@@ -129,9 +128,8 @@ def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> boo
     while True:
         offset = 0 if offsets is None else offsets[out - FIRST_LANE]
         if offsets is None or offset and work[out] != MISSING:
-            word: Unsigned = table[lane]
-            at: int = word & LOW_HALF
-            scale: int = word >> HALF
+            at = half(table, lane, 0)
+            scale = half(table, lane, 1)
             whole = False
             if rarely(tags < 0):
                 whole = True

@@ -35,6 +35,7 @@ typedef struct object *obj;
 #define context() SLOT(self, 1)
 #define use_runtime_of(function) (self = (function))
 #define new_function(context) RUNTIME(26, obj (*)(obj, obj, obj))(SLOT(SLOT(self, 2), 0), context, 0)
+#define half(table, index, which) ((word)halves_at(index)[which])
 #define stack_words(count) ((__INT32_TYPE__ *)__builtin_alloca(4 * (count)))
 
 #if __XTENSA__

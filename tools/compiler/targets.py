@@ -23,10 +23,12 @@ _INLINE_ALL = "-DINLINE=__attribute__((always_inline))"
 # for speed, without the passes that would copy code; the others are built for size.
 _ESP8266_QUICK = f"-O2 {_INLINE_ALL} -fno-tree-dominator-opts"
 _ESP8266_OPTIONS = {
-    "function": f"{_ESP8266_QUICK} -fno-tree-pre -freorder-blocks -fno-tree-loop-im -fno-ivopts -fno-tree-sink "
-    "-fira-region=one -fno-tree-tail-merge --param=logical-op-non-short-circuit=0 "
-    "--param=max-grow-copy-bb-insns=0 --param=max-fsm-thread-path-insns=1",
+    "function": f"{_ESP8266_QUICK} -fno-tree-pre -freorder-blocks -fno-ivopts -fno-if-conversion "
+    "-fno-tree-sink -fira-region=one -fira-algorithm=priority -fno-ssa-phiopt -fno-tree-vrp "
+    "-fno-tree-fre --param=logical-op-non-short-circuit=0 --param=max-grow-copy-bb-insns=0 "
+    "--param=max-fsm-thread-path-insns=1",
     "score": f"{_ESP8266_QUICK} -fno-tree-pre -fno-schedule-insns",
+    "recipe1": "-Os -fira-region=mixed -fno-ivopts -fno-tree-dominator-opts",
     "score_lazily": _ESP8266_QUICK,
     "project": _ESP8266_QUICK,
 }

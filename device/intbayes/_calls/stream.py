@@ -45,6 +45,10 @@ ByteSample = NamedTuple(
     "ByteSample", [("readings", "object"), ("view", "Bytes"), ("size", "int"), ("swap", "int")]
 )
 
+_BYTES = bytes, bytearray
+_ITEMS = list, tuple, memoryview
+_BUFFERS = bytes, bytearray, array, memoryview
+
 
 def recipe(model: "Model") -> "tuple[int, int, int, list[tuple[int, int]]]":
     """Return the version, a window's length, the hop, and (point, centre) for each axis."""
@@ -127,13 +131,9 @@ class Stream:
         """Push whole samples, interleaved. Call `each` with every label, and return the last."""
         kind = type(block)
         if byteorder is None and kind is not array:
-            if (
-                kind in (bytes, bytearray)
-                or kind is memoryview
-                and 0 < len(block) == self._copy(block)
-            ):
+            if kind in _BYTES or kind is memoryview and 0 < len(block) == self._copy(block):
                 raise TypeError("a block of bytes needs its byte order, 'big' or 'little'")
-            if kind not in (list, tuple, memoryview):
+            if kind not in _ITEMS:
                 raise TypeError(
                     "a block must be a list, tuple, array or bytes, not " + kind.__name__
                 )
@@ -143,7 +143,7 @@ class Stream:
             _require_whole(len(block), self.axes, "readings")
         elif byteorder not in ("big", "little"):
             raise ValueError("the byte order must be 'big' or 'little'")
-        elif kind not in (bytes, bytearray, array, memoryview):
+        elif kind not in _BUFFERS:
             raise TypeError("a byte order is for bytes, not for a " + kind.__name__)
         sample = self._sample
         if not sample or self._known is not (byteorder or block):  # a typecode's look-up allocates

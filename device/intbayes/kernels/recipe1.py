@@ -17,7 +17,7 @@ from .window import store
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .._calls.stream import Window
-    from .records import InState, Plan, Words
+    from .records import InFeatures, InState, Plan, Words
 
 
 def _log2(value: int) -> int:
@@ -46,9 +46,14 @@ def describe(state: "Words", axis: int, features: "Words") -> None:
 
     low = state[oldest]
     high = low
-    for at in range(first, end, axes):
-        low = min(low, state[at])
-        high = max(high, state[at])
+    at = first
+    while at < end:  # a `range` with this step would allocate
+        value = state[at]
+        if value < low:
+            low = value
+        if value > high:
+            high = value
+        at += axes
     # Drop bits only from a wide window, until `length` terms and `length` more stay below 2**30.
     room = MAX_WORD // length
     shift = 0
@@ -56,7 +61,8 @@ def describe(state: "Words", axis: int, features: "Words") -> None:
         shift += 1
 
     total = 0
-    for at in range(first, end, axes):
+    while at > first:
+        at -= axes
         total += state[at] - low >> shift
     mean = (total // length << shift) + low  # rounded down
 
@@ -79,7 +85,7 @@ def describe(state: "Words", axis: int, features: "Words") -> None:
 
     log_spread = _log2(spread)
     deviation = log_spread - _log2(length) + (shift << 10)
-    out = 5 * axis
+    out: InFeatures = 5 * axis
     features[out] = mean - state[STATE_CENTRES + axis]
     features[out + 1] = crossings
     features[out + 2] = deviation

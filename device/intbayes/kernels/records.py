@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     InWork: TypeAlias = int
     InProjection: TypeAlias = int
     InState: TypeAlias = int
+    InFeatures: TypeAlias = int
     Unsigned: TypeAlias = int  # may use all 32 bits
     Long: TypeAlias = int  # of any size: machine code has MicroPython do its arithmetic
     Kernel: TypeAlias = Callable[..., object]  # of (plan, work, its step's data, readings)

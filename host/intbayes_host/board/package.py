@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from importlib.resources import files
 from pathlib import Path
-
-import intbayes
 
 from .errors import BoardError
 from .facts import Facts
@@ -12,7 +11,7 @@ from .facts import Facts
 PACKAGE = "intbayes"
 MIP_RECEIPT = "mip.sha256"
 BYTECODE_FOLDER = "_bytecode"  # its files go into the package's own folder
-_SOURCE = Path(intbayes.__file__).parent
+_SOURCE = Path(str(files(PACKAGE)))
 _MPY_VERSION = (6, 3)  # Bytecode needs the first number to match, machine code both.
 _HEADER_SIZE = 3  # of an .mpy file: its version and instruction set
 
@@ -24,7 +23,9 @@ def on_board(name: str) -> str:
 
 def in_order(names: Iterable[str]) -> list[str]:
     """Put last what every program imports: littlefs finds a folder's newest files soonest."""
-    return sorted(names, key=lambda name: (bool(re.fullmatch(r"_\w+.mpy", on_board(name))), name))
+    return sorted(
+        names, key=lambda n: (bool(re.fullmatch(r"_\w+.mpy", on_board(n))), "/" not in n, n)
+    )
 
 
 def package_files(facts: Facts) -> dict[str, bytes]:
