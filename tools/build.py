@@ -31,7 +31,7 @@ _FIRST = "call", "function", "score"  # which every model needs
 _STUB = "@micropython.viper\ndef {}():\n    pass\n"
 _STUBS = {
     "call": "@micropython.viper\ndef call():\n",
-    "function": "    @micropython.viper\n    def function():\n        pass\n",  # the child of `call`
+    "function": "    @micropython.viper\n    def function():\n        pass\n",  # its child
 }
 
 
@@ -43,14 +43,15 @@ class Output:
 
 def kernels() -> dict[str, FunctionType]:
     """Return the steps of every module in kernels/, and the other functions that Python calls."""
-    found = {"call": objects.call, "function": objects.function}
+    found = dict(inspect.getmembers(objects, inspect.isfunction))
+    found = {name: found[name] for name in ("call", "function")}
     for path in sorted((SOURCE / "kernels").glob("[a-z]*.py")):
         module = importlib.import_module(f"intbayes.kernels.{path.stem}")
         for name, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
                 if is_step(function) or name.startswith("feed_"):
                     found[name] = function
-    return found  # type: ignore[return-value]
+    return found
 
 
 def files_of(target: Target) -> dict[str, list[str]]:

@@ -23,7 +23,10 @@ _MODULES = {
     "__init__": ["_parts", "_model", "__init__"],
     "_open": ["_open"],
     "_calls.plans": ["_calls.inputs", "_calls.steps", "_calls.plans"],
-    **{f"_calls.{name}": [f"_calls.{name}"] for name in ("learn", "save", "csv", "stream")},
+    **{
+        f"_calls.{name}": [f"_calls.{name}"]
+        for name in ("learn", "save", "csv", "stream", "blocks", "projection")
+    },
     "check": ["check"],
     "kernels.run": ["kernels.convert", "kernels.objects", "kernels.score", "kernels.run"],
 }
@@ -80,8 +83,8 @@ class _File:
                 self.constants[name] = eval(ast.unparse(value))
             case ast.Import(names):
                 self.body += [ast.Import([alias]) for alias in names]
-            case ast.ImportFrom(module, names):
-                self.body += [ast.ImportFrom(module, [alias], 0) for alias in names]
+            case ast.ImportFrom(library, names):
+                self.body += [ast.ImportFrom(library, [alias], 0) for alias in names]
             case _:
                 self.body.append(node)
 
@@ -117,7 +120,7 @@ class _Stripper(ast.NodeTransformer):
         return node
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt | None:
-        return node.value and self.visit(ast.Assign([node.target], node.value, lineno=0))
+        return self.visit(ast.Assign([node.target], node.value, lineno=0)) if node.value else None
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
         scope, self._scope = self._scope, node.name
@@ -213,7 +216,8 @@ class _Module:
         if id(node) not in self._seen:
             self._seen.add(id(node))
             if self._name == "_open":
-                node = _PlainTuples().visit(copy.deepcopy(node))
+                node = copy.deepcopy(node)
+                _PlainTuples().visit(node)
             for name in _used(node):
                 self._need(file, name)
             self._lines[ast.unparse(node)] = _defined(node)

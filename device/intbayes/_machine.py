@@ -12,7 +12,7 @@ from .kernels.layout import (
     TABLE_LANES_END,
     TABLE_SCORES_END,
 )
-from .kernels.records import Plan, Types
+from .kernels.records import Plan, Step, Types
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,21 +35,20 @@ def blank_table() -> "Words":
     return array("i", (RETIRED, 1, 1, 1, 1))
 
 
-def blank_plan(table: "Words", rescue: "Function", known: "Types | None", buffer: object) -> Plan:
-    """`known` is None for bytecode."""
-    nothing: list[int] = []
+def blank_plan(table: "Words", rescue: "Function", home: object, buffer: object) -> Plan:
+    """Return a plan that hands every call to `rescue`. `home` is None for bytecode."""
     return Plan(
         table=table,
-        step=None,
-        work=known and table,
+        step=Step(rescue, None, None),  # never taken
+        work=table if home else None,
         buffer=buffer,
         takes_gaps=0,
         rescue=rescue,
-        types=known,
-        labels=nothing,
+        types=types(home),
+        labels=[],
         coarseness=0,
         width=0,
-        threshold=nothing,
+        threshold=[],
     )
 
 

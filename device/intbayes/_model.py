@@ -81,7 +81,7 @@ class Model:
 
     def stream(self) -> "Stream":
         """Return what takes one sensor's samples, and gives a label for each window."""
-        return part("_calls.plans", "_calls.stream").Stream(self)
+        return part("_calls.stream").Stream(self)
 
 
 def rescue(call: "Call", x: object) -> object:

@@ -80,8 +80,7 @@ def _started(model: Model, wanted: "str | None") -> Model:
         kernels = part("_calls.plans", "kernels.run")
         first = blank = part("_calls.plans").blank_for_bytecode(rescue)
     else:
-        known = types(kernels.score)
-        first = blank = blank_plan(blank_table(), rescue, known, None)
+        first = blank = blank_plan(blank_table(), rescue, kernels.score, None)
         if model.labels and not (model._offsets or model._projection):  # so plans.py stays out
             table = model._table
             rows = contest(table, table[TABLE_ROWS], table[TABLE_WATCHED], 0)
@@ -92,7 +91,7 @@ def _started(model: Model, wanted: "str | None") -> Model:
                 buffer=None,
                 takes_gaps=0,
                 rescue=rescue,
-                types=known,
+                types=types(kernels.score),
                 labels=model.labels,
                 coarseness=0,
                 width=0,

@@ -44,8 +44,14 @@ def part(*names: str) -> "ModuleType":
     with LOCK:
         for name in names:
             module = __import__("intbayes." + name, None, None, ("",))
-        # What opens a model is the largest part that a program needs only for a moment.
-        if name == "_open" and sys.implementation.name == "micropython":
-            sys.modules.pop("intbayes._open", None)
-            sys.modules["intbayes"].__dict__.pop(name, None)
+        if name == "_open":
+            unload(name)
     return module
+
+
+def unload(name: str) -> None:
+    """Let a part leave RAM with its last user, as it is needed only now and then."""
+    if sys.implementation.name == "micropython":
+        package, name = ("intbayes." + name).rsplit(".", 1)
+        sys.modules.pop(package + "." + name, None)
+        sys.modules[package].__dict__.pop(name, None)

@@ -79,7 +79,7 @@ def read_into(model: "Model", file: "BinaryIO", source: "str | bytes") -> None:
     _check_table(table, len(model.labels))
     if table[TABLE_LANES_END] > table[TABLE_ROWS]:
         model._projection = words(TAG_PROJECTION)
-        require(part("_calls.plans").projection_fits(model._projection, table))
+        require(part("_calls.projection").fits(model._projection, table))
     if TAG_OFFSETS in found:
         model._offsets = _list_of(text(TAG_OFFSETS), int)
         require(len(model._offsets) == table[TABLE_ROWS] - FIRST_LANE)

@@ -115,3 +115,25 @@ def in_two_threads(data, pairs, names):
 def test_two_threads(micro, kind):
     found, expected = micro(in_two_threads, *case(kind), CALLS)
     assert found == expected and expected[0] != expected[1]
+
+
+def test_an_answer_comes_although_a_handler_never_stops_learning(micro):
+    def run(data):
+        import micropython
+
+        model, points = loads(data), [1]
+
+        def handler(_):
+            if points[0]:
+                points[0] += 1
+                if not points[0] % 40:
+                    model.learn([50, 34, 15, 2], 0)
+                micropython.schedule(handler, 0)
+
+        model.learn([50, 34, 15, 2], 0)
+        micropython.schedule(handler, 0)
+        found = [model.predict([69, 31, 54, None]), model.classify([50, 34, 15, 2])]
+        count, points[0] = points[0], 0
+        return found, count > 200
+
+    assert micro(run, case("nb")[0]) == ([2, 0], True)

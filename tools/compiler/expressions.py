@@ -90,7 +90,7 @@ class Expressions(ABC):
         if type(operator) not in _OPERATORS:
             raise Unsupported(f"the operator {type(operator).__name__}")
         sign, number = _OPERATORS[type(operator)]
-        if "Long" in (left.type, right.type):
+        if {"Long", "Number"} & {left.type, right.type}:
             operands = f"{converted(left, 'Long')}, {converted(right, 'Long')}"
             return Value(f"OPERATE({number}, {operands})", "Long")
         if base_of(left.type) and sign in ("+", "-") and right.type in NUMBERS:

@@ -204,8 +204,13 @@ def give_up(call: "Call", plan: "Plan", x: object) -> object:
     return plan.rescue(call, x)
 
 
-def filled_list(count: int, item: object) -> object:
+def zeros(count: int) -> object:
+    """Its items read as 0, but each must be stored to before Python sees them."""
+    return new_list(count)
+
+
+def nones(count: int) -> object:
     result = new_list(count)
     for at in range(count):
-        slots_at(_slot(result, 3))[at] = address(item)
+        slots_at(_slot(result, 3))[at] = address(None)
     return result

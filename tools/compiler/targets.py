@@ -27,7 +27,7 @@ _ESP8266_OPTIONS = {
     "-fno-tree-sink -fira-region=one -fira-algorithm=priority -fno-ssa-phiopt -fno-tree-vrp "
     "-fno-tree-fre --param=logical-op-non-short-circuit=0 --param=max-grow-copy-bb-insns=0 "
     "--param=max-fsm-thread-path-insns=1",
-    "score": f"{_ESP8266_QUICK} -fno-tree-pre -fno-schedule-insns",
+    "score": "-O2 -fno-tree-pre -fno-tree-dominator-opts",
     "recipe1": "-Os -fira-region=mixed -fno-ivopts -fno-tree-dominator-opts",
     "score_lazily": _ESP8266_QUICK,
     "project": _ESP8266_QUICK,

@@ -69,7 +69,7 @@ class _Function(Expressions):
         self._locals = {each.arg: _type_of(each.annotation) for each in tree.args.args}
         self.parameter_types = list(self._locals.values())
         self.result_type = _type_of(tree.returns)
-        self.is_macro = ast.unparse(tree.body) == "..."
+        self.is_macro = ast.unparse(tree.body[0]) == "..."
 
     def definition(self, name: str) -> str:
         body = self._block(self._tree.body) + " return NONE;" * (self.result_type == "None")

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 
-def typecode(x: "array[int]") -> str:
+def typecode(x: "array[int] | array[float]") -> str:
     return repr(x[:0])[7]  # MicroPython's arrays tell it in no other way
 
 

@@ -1,13 +1,15 @@
 """Makes a call's plan, and takes over whenever the plan cannot serve the readings."""
 
+import sys
 from array import array
 
 from .._machine import TARGET, blank_plan, blank_table, refusal, types, work_area
-from .._parts import LOCK, part
+from .._model import rescue
+from .._parts import LOCK, part, unload
 from ..kernels.layout import FIRST_LANE, HALF, ROW_SHAPE, TABLE_WIDTH
 from ..kernels.records import Plan, Step
 from .inputs import checked, has_gaps, in_place
-from .steps import answer_steps, projection_fits, row_starts  # noqa: F401
+from .steps import answer_steps, row_starts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from ..kernels.records import Call, Function, Kernel, Label, Words
     from .steps import Order
 
+_USERS = "_calls.learn", "check", "kernels.run"
 BLANK = blank_table()
 _refused: "dict[str, str]" = {}  # why a kernel's machine code did not load
 
@@ -42,6 +45,15 @@ def kernel(model: "Model", native: bool, home: str, name: str) -> "Kernel | None
     if note not in model.kernel_reason:
         model.kernel_reason += note
     return None
+
+
+def best_kernel(model: "Model", home: str, name: str) -> "Kernel | None":
+    """Return a kernel that Python calls itself."""
+    with LOCK:
+        code = model.kernel == "native" and kernel(model, True, home, name)
+        if code and _alone():
+            unload("_calls.plans")
+        return code or kernel(model, False, home, name)
 
 
 def blank_for_bytecode(rescue: "Function") -> Plan:
@@ -79,11 +91,12 @@ class Route:
         self.model, self.name, self.private = model, name, private
         self.buffer, self.fixed = buffer, fixed
         self.native = model.kernel == "native" and (buffer is None or in_place(buffer))
-        self.types = types(engine(True).score) if self.native else None
+        self.home = engine(True).score if self.native else None
         self.gaps = bool(fixed)  # whether the plan allows for missing readings
         self.table: Words | None = None  # for which it was planned
         self.slow: Function | None = None  # the call in bytecode, beside the one in machine code
-        self.call: Call = [blank_plan(BLANK, self.rescue, self.types, buffer)]
+        blank = blank_plan(BLANK, self.rescue, self.home, buffer)
+        self.call: Call = [blank, model, name, private, buffer, fixed]  # type: ignore[list-item]
 
     def function(self) -> "Function":
         return engine(self.native).call(self.call)
@@ -102,7 +115,8 @@ class Route:
             if name == "judge" and data:
                 data = Step(engine(native).score, data, None)
             steps.append((code, data))
-        step = None
+        code, data = steps.pop()
+        step = Step(code, data, None)
         while steps:
             code, data = steps.pop()
             step = Step(code, data, step)
@@ -121,7 +135,7 @@ class Route:
             buffer=self.buffer,
             takes_gaps=int(self.gaps),
             rescue=rescue,
-            types=self.types,
+            types=types(self.home),
             labels=labels,
             coarseness=coarseness,
             width=model._width,
@@ -135,7 +149,7 @@ class Route:
             rescue: Function = self._in_bytecode
             if self.name not in ("predict", "bind") and not self.fixed:
                 rescue = self._finisher() or rescue
-            plan = blank_plan(BLANK, rescue, self.types, self.buffer)
+            plan = blank_plan(BLANK, rescue, self.home, self.buffer)
         self.call[0] = plan
 
     def _finisher(self) -> "Function | None":
@@ -144,7 +158,7 @@ class Route:
         head = self.plan(True, declined, 0, -1)
         self.private = False
         tail = head and self.plan(False, declined, -1)
-        if not (head and head.work and tail and tail.step):
+        if not (head and head.work and tail):
             return None
         score, scores, step = engine(True).call([head]), head.work, tail.step
 
@@ -175,12 +189,30 @@ class Route:
                 self.gaps, self.table = True, None
             if model._learner and model._stale and not self.fixed:
                 model._learner.rebuild()
+                if model._stale:  # a handler learns faster than tables are made: use this one
+                    table, coarseness, orders = answer_steps(model, self.name, self.gaps)
+                    table = table[:]
+                    table[TABLE_WIDTH] = model._width
+                    fixed = table, coarseness, orders
+                    return prepared(Route(model, self.name, True, None, fixed))(readings)
             outdated = not self.fixed and self.table is not model._table
             if outdated:
                 self.use(model._table, self.plan(self.native, self.rescue))
-        if outdated or readings is not x:
-            return self.function()(readings)
-        return self._in_bytecode(call, x)
+        if not outdated and readings is x:
+            return self._in_bytecode(call, x)
+        answer = self.function()(readings)
+        if outdated and readings is x:
+            self.settle()
+        return answer
+
+    def settle(self) -> None:
+        """Leave RAM with this module if machine code serves the call, until it is needed again."""
+        with LOCK:
+            if self.native and not self.slow and _alone():
+                plan = self.plan(True, rescue)
+                if plan:
+                    self.call[0] = plan
+                    unload("_calls.plans")
 
     def once(self, x: object) -> "tuple[object, Words]":
         """Run a private route on readings that are `checked`. Also return its work area."""
@@ -192,10 +224,17 @@ class Route:
         raise ValueError("the model changed meanwhile")
 
 
-def adopt(call: "tuple[Plan, Model, str]") -> Route:
-    """Give one of a model's methods a route, the first time that it needs one."""
-    route = Route(call[1], call[2])
-    route.call = call  # type: ignore[assignment]
+def _alone() -> bool:
+    """Say whether no other module holds on to this one, or to anything that it knows."""
+    return not _refused and not any("intbayes." + name in sys.modules for name in _USERS)
+
+
+def adopt(call: "Call") -> Route:
+    """Give a route to a call that has none. After its plan, it has the route's arguments."""
+    route = Route(*call[1:])  # type: ignore[arg-type]
+    route.call = call
+    if route.fixed:
+        route.use(route.model._table, route.plan(route.native, route.rescue))
     return route
 
 
@@ -206,9 +245,11 @@ def prepared(route: Route) -> "Function":
             route.use(route.model._table, plan := route.plan(route.native, route.rescue))
             if not plan:
                 route.slow = engine(False).call([route.plan(False, route.rescue)])
-        return route.function()
+        function = route.function()
+        route.settle()
+        return function
 
 
 def bind(model: "Model", buffer: object) -> "Callable[[], int]":
     checked(buffer, model._width)
-    return prepared(Route(model, "bind", True, buffer))
+    return prepared(Route(model, "bind", True, buffer))  # type: ignore[return-value]

@@ -4,22 +4,15 @@ from array import array
 
 from .._machine import contest
 from ..kernels.layout import (
-    BIAS,
-    FIRST_LANE,
-    HALF,
+    CONTEST_RANKS,
     LOW_HALF,
     MARGIN,
-    MAX_WORD,
-    OUTPUT_SOURCES,
-    OUTPUT_START,
-    OUTPUT_WEIGHTS,
     PROJECTION_COUNT,
-    PROJECTION_OUTPUTS,
     ROW_CONSTANT,
     ROW_SHAPE,
-    TABLE_LANES_END,
     TABLE_ROWS,
     TABLE_WATCHED,
+    WATCH_RANK,
 )
 from ..kernels.records import NamedTuple
 from ..kernels.rows import row_after
@@ -96,32 +89,7 @@ def answer_steps(model: "Model", name: str, gaps: bool) -> "tuple[Words, int, li
         steps.append(("answers", "log_odds", None, True))
     elif name in ("classify", "distance"):
         watched = contest(table, end, len(table), 0) if end < len(table) else None
+        if watched:
+            watched[CONTEST_RANKS] = WATCH_RANK
         steps.append(("answers", "judge", watched, not gaps or model._width < 1024))
     return table, coarseness, steps
-
-
-def projection_fits(projection: "Words", table: "Words") -> bool:
-    """Say whether a projection stays within the table's lanes, and its sums within 0..2**30."""
-    size, lanes = len(projection), table[TABLE_ROWS]
-    count = table[TABLE_LANES_END] - lanes
-    if list(projection[:PROJECTION_OUTPUTS]) != [lanes, count]:
-        return False
-    at = PROJECTION_OUTPUTS
-    for _ in range(count):
-        if at + OUTPUT_WEIGHTS >= size:
-            return False
-        source, sources = divmod(projection[at + OUTPUT_SOURCES], 1 << HALF)
-        end = at + OUTPUT_WEIGHTS + sources
-        if not FIRST_LANE <= source < source + sources <= lanes or end > size:
-            return False
-        high = projection[at + OUTPUT_START]
-        low = high - 3 * sources
-        for weight in projection[at + OUTPUT_WEIGHTS : end]:
-            if weight < BIAS:
-                low -= 2 * (BIAS - weight)
-            else:
-                high += 2 * (weight - BIAS)
-        if low < 0 or high > MAX_WORD:
-            return False
-        at = end
-    return at == size

@@ -1,11 +1,10 @@
 """From raw samples to a label for each window. docs/windows.md describes the methods."""
 
 import json
-import sys
 from array import array
-from io import BytesIO
 from struct import unpack_from
 
+from .._parts import part
 from ..kernels.layout import (
     BIAS,
     HIGHEST_POINT,
@@ -29,25 +28,16 @@ from ..kernels.layout import (
     STATE_RING,
 )
 from ..kernels.records import NamedTuple
-from .inputs import typecode
-from .plans import Route, kernel, lanes_table, prepared
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from .._model import Model
-    from ..kernels.records import Bytes, Function, Label, Readings, Words  # noqa: F401
+    from ..kernels.records import Function, Label, Readings, Words  # noqa: F401
+    from .blocks import Blocks
 
 Window = NamedTuple("Window", [("state", "Words"), ("features", "Words"), ("predict", "Function")])
-# Room for one sample of a block: an array, its bytes, their number, and 1 to swap them in pairs.
-ByteSample = NamedTuple(
-    "ByteSample", [("readings", "object"), ("view", "Bytes"), ("size", "int"), ("swap", "int")]
-)
-
-_BYTES = bytes, bytearray
-_ITEMS = list, tuple, memoryview
-_BUFFERS = bytes, bytearray, array, memoryview
 
 
 def recipe(model: "Model") -> "tuple[int, int, int, list[tuple[int, int]]]":
@@ -83,14 +73,6 @@ def state_header(length: int, hop: int, scales: "list[tuple[int, int]]") -> "lis
     return words
 
 
-def _bytes_of(readings: "array[int]", size: int) -> "Bytes":
-    if sys.implementation.name != "micropython":
-        return memoryview(readings).cast("B")
-    from uctypes import addressof, bytearray_at
-
-    return bytearray_at(addressof(readings), size)
-
-
 class Stream:
     """One sensor's latest samples."""
 
@@ -105,18 +87,13 @@ class Stream:
         header = state_header(self.length, self.hop, scales)
         self._state = array("i", range(header[STATE_END]))
         self._state[: len(header)] = array("i", header)
-        window = Window(
-            self._state, self.features, prepared(Route(model, "predict", True, self.features))
-        )
-        name = "recipe%d" % version
-        table = lanes_table(POINT_BIAS - point for point, _ in scales)
-        route = Route(model, "push", True, None, (table, 0, [(name, name, window, True)]))
-        self.push = prepared(route)
-        self._feeds: dict[str, Function] = {}
-        self._items = [0] * self.axes
-        self._sample: ByteSample | None = None
-        self._known: object = None  # the array or byte order that `_sample` is for
-        self._file, self._bytes = BytesIO(), bytearray()
+        plans, name = part("_calls.plans"), "recipe%d" % version
+        predict = plans.Route(model, "predict", True, self.features)
+        window = Window(self._state, self.features, plans.prepared(predict))
+        table = plans.lanes_table(POINT_BIAS - point for point, _ in scales)
+        steps = table, 0, [(name, name, window, True)]
+        self.push = plans.prepared(plans.Route(model, "push", True, None, steps))
+        self._blocks: Blocks | None = None
 
     def reset(self) -> None:
         """Forget the samples so far."""
@@ -129,57 +106,6 @@ class Stream:
         each: "Callable[[Label], object] | None" = None,
     ) -> "Label | None":
         """Push whole samples, interleaved. Call `each` with every label, and return the last."""
-        kind = type(block)
-        if byteorder is None and kind is not array:
-            if kind in _BYTES or kind is memoryview and 0 < len(block) == self._copy(block):
-                raise TypeError("a block of bytes needs its byte order, 'big' or 'little'")
-            if kind not in _ITEMS:
-                raise TypeError(
-                    "a block must be a list, tuple, array or bytes, not " + kind.__name__
-                )
-            _require_whole(len(block), self.axes, "readings")
-            return self._feed("feed_items")(self.push, each, self._items, block, len(block))
-        if byteorder is None:
-            _require_whole(len(block), self.axes, "readings")
-        elif byteorder not in ("big", "little"):
-            raise ValueError("the byte order must be 'big' or 'little'")
-        elif kind not in _BUFFERS:
-            raise TypeError("a byte order is for bytes, not for a " + kind.__name__)
-        sample = self._sample
-        if not sample or self._known is not (byteorder or block):  # a typecode's look-up allocates
-            readings = array("h" if byteorder else typecode(block), [0] * self.axes)
-            size = self._copy(readings)
-            sample = ByteSample(readings, _bytes_of(readings, size), size, int(byteorder == "big"))
-            self._sample, self._known = sample, byteorder or block
-        # Machine code gets a copy: `each` might resize the block, or it might lie in flash.
-        size = self._copy(block)
-        _require_whole(size, sample.size, "bytes")
-        if size > len(self._bytes):
-            self._bytes = bytearray(size)
-        self._file.readinto(self._bytes)
-        return self._feed("feed_bytes")(self.push, each, sample, self._bytes, size)
-
-    def _feed(self, name: str) -> "Function":
-        if name not in self._feeds:
-            model = self._model
-            native = model.kernel == "native"
-            self._feeds[name] = (
-                native
-                and kernel(model, True, "window", name)
-                or kernel(model, False, "window", name)
-            )
-        return self._feeds[name]
-
-    def _copy(self, block: object) -> int:
-        """Make the block's bytes the next that the file gives, and return their number."""
-        self._file.seek(0)
-        size = self._file.write(block)
-        self._file.seek(0)
-        return size
-
-
-def _require_whole(size: int, per_sample: int, unit: str) -> None:
-    if size % per_sample:
-        raise ValueError(
-            "a block must hold whole samples of %d %s, not %d" % (per_sample, unit, size)
-        )
+        if not self._blocks:
+            self._blocks = part("_calls.blocks").Blocks(self._model, self.axes, self.push)
+        return self._blocks.feed(block, byteorder, each)

@@ -15,13 +15,14 @@ from .layout import (
     TABLE_LANES_END,
     TABLE_ROWS,
     TABLE_WATCHED,
+    WATCH_RANK,
     WORK_BOUND,
     WORK_GAPS,
     WORK_LABEL,
     WORK_LEVEL,
     WORK_SQUARES,
 )
-from .objects import filled_list
+from .objects import nones, zeros
 from .rows import row_after
 from .score import room_left
 
@@ -34,7 +35,7 @@ def share_out(plan: "Plan", work: "Words", halvings: "Halves", x: object) -> obj
     """Return each label's share of CERTAIN. `halvings` has 2**(-i / 128) in Q1.14."""
     table = plan.table
     count = len(plan.labels)
-    shares: list[int] = filled_list(count, 0)
+    shares: list[int] = zeros(count)
     shift = work[WORK_LEVEL] + plan.coarseness << 1
     total = 0  # at most 2**14 for each label
     row: InTable = table[TABLE_ROWS]
@@ -53,10 +54,11 @@ def share_out(plan: "Plan", work: "Words", halvings: "Halves", x: object) -> obj
         out += RANK_SIZE
     rest = CERTAIN
     for label in range(count):
-        if shares[label]:
-            share = (shares[label] << 15) // total
-            shares[label] = share
-            rest -= share
+        share = shares[label]
+        if share:
+            share = (share << 15) // total
+        shares[label] = share
+        rest -= share
     shares[work[WORK_LABEL]] += rest
     return shares
 
@@ -77,7 +79,7 @@ def judge(plan: "Plan", work: "Words", watch: "Step | None", x: object) -> objec
         total += squares << 2 * (work[WORK_LEVEL] + plan.coarseness)
         if watch is None:
             break
-        work[plan.table[TABLE_LANES_END] + RANK_CONSTANT] = 0  # in place of the first row's
+        work[WATCH_RANK + RANK_CONSTANT] = 0
         watch.kernel(plan, work, watch.data, x)
         watch = None
     distance = (total >> 10) * 125 // (plan.width << 7)
@@ -105,7 +107,7 @@ def log_odds(plan: "Plan", work: "Words", data: object, x: object) -> object:
     """Return ln of each label's probability over the winner's, in Q.10."""
     table = plan.table
     count = len(plan.labels)
-    lowest: list[Long] = filled_list(count, None)
+    lowest: list[Long] = nones(count)
     row: InTable = table[TABLE_ROWS]
     out: InWork = table[TABLE_LANES_END]
     while row != table[TABLE_WATCHED]:

@@ -65,7 +65,10 @@ def from_float(negative: bool, exponent: int, mantissa: int, scale: int, offset:
         count = CLAMP if down < 0 and mantissa else 0
     else:
         count = mantissa >> down
-    return BIAS - count if negative else BIAS + count
+    value = BIAS + count
+    if negative:
+        value = BIAS - count
+    return value
 
 
 def from_double(negative: bool, exponent: int, fraction: int, scale: int, offset: int) -> int:

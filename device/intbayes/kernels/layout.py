@@ -117,6 +117,7 @@ WORK_SQUARES = 5  # the winner's score less its constant
 RANK_SCORE = 0  # exact for rows within the margin of the best
 RANK_CONSTANT = 1  # stands in for ROW_CONSTANT when readings are missing
 RANK_SIZE = 2
+WATCH_RANK = WORK_LEVEL  # the watched row borrows two words that are stored only after it
 MISSING = -1  # in place of a lane's value
 MISFIT = -2  # the same, for a reading that does not fit its cell
 

@@ -124,5 +124,9 @@ def give_up(call: "Call", plan: "Plan", x: object) -> object:
     return plan.rescue(call, x)
 
 
-def filled_list(count: int, item: object) -> list:
-    return [item] * count
+def zeros(count: int) -> "list[int]":
+    return [0] * count
+
+
+def nones(count: int) -> list:
+    return [None] * count

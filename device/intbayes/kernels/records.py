@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     InFeatures: TypeAlias = int
     Unsigned: TypeAlias = int  # may use all 32 bits
     Long: TypeAlias = int  # of any size: machine code has MicroPython do its arithmetic
+    Number: TypeAlias = float  # or any int: the same goes for it
     Kernel: TypeAlias = Callable[..., object]  # of (plan, work, its step's data, readings)
     Function: TypeAlias = Callable[..., object]
     Call: TypeAlias = list["Plan"]  # first its plan, which a single store replaces
@@ -37,16 +38,16 @@ Plan = NamedTuple(
     "Plan",
     [
         ("table", "Words"),  # the readings become its lanes
-        ("step", "Step | None"),  # the first to run then; the last one gives the answer
+        ("step", "Step"),  # the first to run then; the last one gives the answer
         ("work", "Words | None"),  # None if each call must find its own
         ("buffer", "object"),  # the readings of a call that is given none
         ("takes_gaps", "int"),  # 1 if its steps allow for missing readings
         ("rescue", "Function"),  # of (call, readings), when this plan cannot serve them
-        ("types", "Types | None"),
+        ("types", "Types"),
         ("labels", "list[Label]"),  # empty for a call that gives a number
         ("coarseness", "int"),
         ("width", "int"),
-        ("threshold", "list[Long]"),  # holds one, which the user may replace
+        ("threshold", "list[Number]"),  # holds one, which the user may replace
     ],
 )
 

@@ -14,7 +14,7 @@ from .layout import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .._calls.stream import ByteSample
+    from .._calls.blocks import ByteSample
     from .records import Bytes, Function, Items, Words
 
 

@@ -26,7 +26,7 @@ class Model:
         self.kind: str = self.on_board.kind
         self.labels: list[Label] = self.on_board.labels
         self.features: list[str] = self.on_board.features
-        self.threshold: int = self.on_board.threshold
+        self.threshold = int(self.on_board.threshold)
         self.sections = Sections(data, self.on_board)
         statistics = self.sections.statistics
         # Whether a board has learned anything, and how many rows each label has had.

@@ -3,16 +3,13 @@ from array import array
 
 import intbayes
 
-if False:
-    from typing import Any
-
 
 def kernel_of(path: str, kernel: "str | None") -> tuple:
     model = intbayes.load(path, kernel)
     return model.kernel, model.kernel_reason
 
 
-def scoring(path: str, kernel: "str | None") -> "Any":
+def scoring(path: str, kernel: "str | None") -> tuple:
     model = intbayes.load(path, kernel)
     from intbayes.check import fingerprint
 
@@ -21,13 +18,13 @@ def scoring(path: str, kernel: "str | None") -> "Any":
 
 def inputs(path: str, kernel: "str | None") -> list:
     model = intbayes.load(path, kernel)
-    results = []
+    results: list[object] = []
     for x in [5, 3, 1, 0], [6, 3, 4, 1], [7, 3, 6, 2]:
         for readings in [x, tuple(x), bytearray(x)] + [array(code, x) for code in "bBhHiIf"]:
             results.append((model.predict(readings), model.bind(readings)()))
     for bad in [1], array("f"), [1, 2, 3, "4"], None:
         try:
-            results.append(model.predict(bad))
+            results.append(model.predict(bad))  # type: ignore[arg-type]
         except (TypeError, ValueError) as error:
             results.append((type(error).__name__, 0))
     return results
