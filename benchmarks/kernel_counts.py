@@ -1,61 +1,34 @@
 """Counts the instructions of intbayes's own machine code, without the interpreter's call."""
 
 from array import array
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
-from intbayes._inputs import kind_of
-from intbayes._job import attach, kernel_job
-from intbayes._project import _EMPTY_ROW
 from intbayes_host.arrays import Floats
+from tools.emulation import Core, shipped
+from tools.emulation.plans import method_plan
 
 from .c_compiler import Run
-from .emulation import Function
-from .emulation.kernels import projection_kernel, run_job, run_projection, scoring_kernel
 from .tasks import Fitted
 
-CONTAINERS: dict[str, Callable[[Floats], Any]] = {
-    "f": lambda row: array("f", row),
-    "B": lambda row: array("B", row.astype(int)),
-    "h": lambda row: array("h", row.astype(int)),
-    "i": lambda row: array("i", row.astype(int)),
+CONTAINERS: dict[str, Callable[[Floats], object]] = {
+    '`"f"`': lambda row: array("f", row),
+    '`"B"`': lambda row: array("B", row.astype(int)),
+    '`"h"`': lambda row: array("h", row.astype(int)),
+    '`"i"`': lambda row: array("i", row.astype(int)),
     "list of floats": lambda row: row.tolist(),
     "list of ints": lambda row: row.astype(int).tolist(),
 }
 
 
-def _calls(
-    score: Function, project: Function | None, model: Any, x: Any
-) -> Iterator[tuple[int, int]]:
-    """Make the calls that a board makes for one prediction. Yield each one's result and count."""
-    job = kernel_job(model, None, kind_of(x))
-    if project:
-        first = model._table[1]
-        lanes = model._table[:first] + array("i", _EMPTY_ROW)
-        attach(job, lanes, job.work, first, len(lanes))
-        yield run_job(score, job, x), score.instructions
-        yield run_projection(project, model._projection, job.work), project.instructions
-        work, job = job.work, kernel_job(model)
-        attach(job, model._table, work)
-    yield run_job(score, job, x), score.instructions
-
-
-def run_kernel(fitted: Fitted, architecture: str = "xtensa", container: str = "f") -> Run | None:
-    """Return None for a model with offsets, whose readings are converted in Python."""
-    model = fitted.model.on_board
-    if model._offsets:
-        return None
-    with ExitStack() as stack:
-        score = stack.enter_context(scoring_kernel(architecture, counting=True))
-        project = None
-        if model._projection:
-            project = stack.enter_context(projection_kernel(architecture, counting=True))
+def run_kernel(fitted: Fitted, core_name: str = "xtensa", container: str = '`"f"`') -> Run:
+    """Count `predict`, from MicroPython's jump into it to its return."""
+    plan = method_plan(fitted.model.on_board, "predict")
+    code = shipped("armv6m" if core_name.startswith("arm") else core_name)
+    with Core(core_name, code, counting=True) as core:
         rows = map(CONTAINERS[container], fitted.rows)
-        calls = np.array([list(_calls(score, project, model, x)) for x in rows])
-    answers = calls[:, -1, 0]
+        answers, instructions = np.array([(core.run(plan, x), core.instructions) for x in rows]).T
     if answers.tolist() != fitted.model.predict(fitted.rows):
-        raise AssertionError(f"the {architecture} kernel disagrees with the host")
-    return Run(answers, calls[:, :, 1].sum(axis=1))
+        raise AssertionError(f"the {core_name} code disagrees with the host")
+    return Run(answers, instructions)

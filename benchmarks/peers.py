@@ -1,15 +1,14 @@
-"""The C that intbayes is compared with: float C of the same model, five forms, and emlearn."""
+"""The C that intbayes is compared with: the same model in floats and in integers, and emlearn."""
 
 from collections.abc import Iterable
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.naive_bayes import GaussianNB
 
-from intbayes._logs import row_starts
+from intbayes.kernels import layout
 from intbayes_host.arrays import Floats, Ints
-from intbayes_host.modelfile.table_section import Row
 
 from .c_compiler import SOURCES, Run, run_c
 from .tasks import Fitted, Task
@@ -18,7 +17,7 @@ FORMS = ("direct", "quadratic", "multiplied", "minimised", "folded")
 _ENTRY = "\nint predict(const float *x) {{ return model_predict(x, {}); }}\n"
 
 
-def _braces(items: Iterable[Any]) -> str:
+def _braces(items: Iterable[object]) -> str:
     return "{" + ", ".join(str(item) for item in items) + "}"
 
 
@@ -30,13 +29,13 @@ def _output(weights: Floats, start: float) -> str:
 
 def _rows(fitted: Fitted) -> Iterable[str]:
     """Yield the rows. They have the same terms as the integer model's, in the same order."""
-    model, table = fitted.gaussians, fitted.model.on_board._table
+    model, table = fitted.gaussians, fitted.model.sections.table
     constants = model.constants() - model.constants().min()
-    words = np.array(table)
+    positions = table.lanes.positions
     count, width = model.means.shape
     order = range(count) if model.projection else np.argsort(-model.log_weights, kind="stable")
-    for row, start in zip(order, row_starts(table), strict=True):
-        places = np.arange(width) if model.projection else words[Row(words, start).lanes] & 0xFFFF
+    for row, ours in zip(order, table.rows, strict=True):
+        places = np.arange(width) if model.projection else positions[ours.lanes - layout.FIRST_LANE]
         first = row * width if model.kind == "qda" else 0
         terms = (
             _braces([first + at, model.means[row, at], 1 / model.variances[row, at]])
@@ -64,12 +63,30 @@ def _header(fitted: Fitted) -> str:
     return "\n".join(lines)
 
 
-def float_c(fitted: Fitted, early_exit: bool = False, linear: bool = False) -> Run:
+def float_c(fitted: Fitted, early_exit: bool = False, linear: bool = False, core: str = "xtensa") -> Run:
     source = (SOURCES / "gaussians.c").read_text()
     options = f"-DEARLY_EXIT={early_exit:d}", f"-DLINEAR={linear:d}"
-    run = run_c(source, fitted.rows, _header(fitted), *options)
+    run = run_c(source, fitted.rows, _header(fitted), *options, core=core)
     if np.mean(run.answers == fitted.float_answers()) < 0.95:  # float32 may turn a near tie
         raise AssertionError("the float C does not compute the same model")
+    return run
+
+
+def integer_c(fitted: Fitted) -> Run:
+    """Run a naive Bayes model that has no offsets."""
+    table = fitted.model.sections.table
+    lanes = map(_braces, zip(table.lanes.positions, table.lanes.points, strict=True))
+    rows = []
+    for row in table.rows:
+        parts = row.lanes - layout.FIRST_LANE, row.shifts, row.multipliers, row.means - layout.BIAS
+        terms = "(const Term[])" + _braces(map(_braces, zip(*parts, strict=True)))
+        rows.append(_braces([row.label, len(row.terms), row.constant, terms]))
+    header = f"""enum {{ GUESS = {table.words[layout.TABLE_GUESS]} }};
+        static const Lane lanes[] = {_braces(lanes)};
+        static const Row rows[] = {_braces(rows)};"""
+    run = run_c((SOURCES / "integers.c").read_text(), fitted.rows, header)
+    if run.answers.tolist() != fitted.model.predict(fitted.rows):
+        raise AssertionError("the integer C does not compute the same model")
     return run
 
 
@@ -97,7 +114,7 @@ def form_in_c(fitted: Fitted, form: str, fixed: bool) -> Run:
     return run_c((SOURCES / "forms.c").read_text(), fitted.rows, header, *options)
 
 
-def _emlearn() -> Any:
+def _emlearn() -> ModuleType:
     with np.errstate():  # importing it makes NumPy raise on every underflow
         import emlearn.bayes
         import emlearn.trees

@@ -21,7 +21,7 @@ def _save(figure: Figure, path: Path) -> None:
 
 
 def speed_chart(panels: dict[str, dict[str, float]], path: Path) -> None:
-    figure = Figure((9, 2.9), layout="constrained")
+    figure = Figure((9, 3.3), layout="constrained")
     figure.suptitle("Instructions per prediction on the ESP8266's core (emulated; fewer is faster)")
     for axes, (title, bars) in zip(
         figure.subplots(1, len(panels), sharey=True), panels.items(), strict=True

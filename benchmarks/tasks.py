@@ -10,7 +10,9 @@ from intbayes_host.arrays import Floats, Ints, default_names, encode_labels
 from intbayes_host.dataset import dataset
 from intbayes_host.fitting.gaussians import Gaussians
 from intbayes_host.modelfile import Model
-from intbayes_host.training import Settings, build
+from intbayes_host.reading import Table
+from intbayes_host.training import Settings, build, train
+from intbayes_host.windows import windowed
 
 ROWS = 100  # at most, of the 30% held out
 SIZES = {
@@ -65,6 +67,25 @@ class Task:
         low, span = self.X.min(axis=0), np.ptp(self.X, axis=0).clip(1e-30)
         X, rows = (np.rint((part - low) * 255 / span).clip(0, 255) for part in (self.X, self.rows))
         return replace(self, X=X, rows=rows)
+
+    def far_from_zero(self, count: int) -> Fitted:
+        """Fit after moving the last features so far that their lanes need offsets."""
+        shift = 1e6 * self.X.std(axis=0) * (np.arange(self.features) >= self.features - count)
+        rows = (self.rows + shift).astype(np.float32).astype(float)
+        fitted = replace(self, X=self.X + shift, rows=rows).fit()
+        assert fitted.model.sections.table.offsets
+        return fitted
+
+
+def motion_model() -> Model:
+    """Return a model of three generated motions on three axes, for windows of 128 every 64."""
+    rng = np.random.default_rng(0)
+    y = np.repeat([0, 0, 1, 1, 2, 2], 1000)
+    phase = np.cumsum(0.1 * (1 + y) * rng.normal(1, 0.2, len(y)))[:, None] + [0, 1, 2]
+    X = np.rint(500 * y[:, None] * np.sin(phase) + rng.normal(0, 40, phase.shape))
+    starts = list(range(0, len(y), 1000))
+    table = Table(list("xyz"), X, ["still", "wave", "shake"], y, starts, "generated", {}, [])
+    return train(windowed(table, 128, 64)[0]).model
 
 
 def _task(name: str, X: Floats, y: Ints) -> Task:

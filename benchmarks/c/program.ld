@@ -1,10 +1,10 @@
-/* One block that begins with a jump to `predict`. */
+/* One block, with the code first. */
+ENTRY(predict)
 SECTIONS {
     . = START;
     .text : {
-        KEEP(*(.start))
         *(.literal .text .literal.* .text.*)
         *(.rodata .rodata.* .data .data.* .bss .bss.* COMMON)
     }
-    /DISCARD/ : { *(.eh_frame) }
+    /DISCARD/ : { *(.eh_frame .ARM.exidx*) }
 }

@@ -1,4 +1,5 @@
 /* Serves qemu.py's requests on an Xtensa core: five words in, a command and its operands.
+ * A command past RESUME is an address to call.
  *
  * With WINDOWED it calls as an ESP32 does, and otherwise as an ESP8266 does. With COUNTING it
  * runs on a bare core, which has a cycle counter. Otherwise it is a Linux program, which can
@@ -6,7 +7,7 @@
  */
 #define READ 0
 #define WRITE 1
-#define CALL 2
+#define RESUME 2
 #define REPORT_WORDS 11
 
 #if COUNTING
@@ -79,8 +80,8 @@ serve:
     l32i    a2, a9, 0
     l32i    a7, a9, 4
     l32i    a8, a9, 8
-    beqi    a2, CALL, call
-    bgei    a2, CALL, resume
+    beqi    a2, RESUME, resume
+    bgeui   a2, RESUME, call
     beqi    a2, WRITE, 1f
     call0   send
     j       serve
@@ -89,7 +90,7 @@ serve:
 
 call:
     movi    a1, STACK
-    movi    a8, BASE
+    mov     a8, a2
 #if WINDOWED
     .irp    r, 10, 11, 12, 13
     l32i    a\r, a9, 4 * (\r - 9)

@@ -1,9 +1,10 @@
-"""RISC-V and Cortex-M0 cores on Unicorn."""
+"""Cores on Unicorn: "rv32imc", "armv6m" (a Cortex-M0) and "armv7emsp" (a Cortex-M4F)."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
+from ..programs import Missing
 from .machine import (
     CODE_SLOT,
     FIRST_FREE_SLOT,
@@ -16,13 +17,11 @@ from .machine import (
     Handler,
     Machine,
 )
-from .tools import Missing
+
+if TYPE_CHECKING:
+    from unicorn import Uc
 
 _MOST_INSTRUCTIONS = 50_000_000
-# PyPI's builds of mpy-cross 1.24 and 1.25 miscount saved registers, and give each RISC-V function
-# a frame of 400 MB, which is why `deploy` needs a later one. Firmware of those releases counts
-# rightly. Memory at the frame's far end lets the rest of their code be tested.
-_VAST_FRAME = 0x18190000
 
 
 class Unicorn(Machine):
@@ -32,7 +31,7 @@ class Unicorn(Machine):
         except ImportError as error:
             raise Missing("Unicorn is missing: pip install unicorn") from error
         self._error = unicorn.UcError
-        return_instruction = self._arm() if architecture == "armv6m" else self._risc_v()
+        return_instruction = self._risc_v() if architecture == "rv32imc" else self._arm(architecture)
         for index in range(SLOTS + 1):
             self._core.mem_map(self.slot(index), SLOT_BYTES)
         self._traps = self.slot(SLOTS)
@@ -48,11 +47,12 @@ class Unicorn(Machine):
             data = self.slot(FIRST_FREE_SLOT), self._traps
             self._core.hook_add(accesses, _require_alignment, None, *data)
 
-    def _arm(self) -> bytes:
+    def _arm(self, architecture: str) -> bytes:
         from unicorn import UC_ARCH_ARM, UC_MODE_THUMB, Uc, arm_const
 
-        self._core: Any = Uc(UC_ARCH_ARM, UC_MODE_THUMB)
-        self._core.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_M0)
+        self._core = Uc(UC_ARCH_ARM, UC_MODE_THUMB)
+        model = "M0" if architecture == "armv6m" else "M4"
+        self._core.ctl_set_cpu_model(getattr(arm_const, "UC_CPU_ARM_CORTEX_" + model))
         self.base, self._thumb = 0x20000000, 1
         names = "PC LR SP R0 R1 R2 R3 R4 R5 R6 R7 R8 R9 R10 R11".split()
         self._name_registers([getattr(arm_const, "UC_ARM_REG_" + name) for name in names])
@@ -63,7 +63,6 @@ class Unicorn(Machine):
 
         self._core = Uc(UC_ARCH_RISCV, UC_MODE_RISCV32)
         self.base, self._thumb = 0x40800000, 0  # an ESP32-C6's RAM: too high for a small int
-        self._core.mem_map(self.slot(STACK_SLOT) + SLOT_BYTES - _VAST_FRAME, 0x10000)
         names = "PC RA SP A0 A1 A2 A3 GP TP".split() + [f"S{number}" for number in range(12)]
         self._name_registers([getattr(riscv_const, "UC_RISCV_REG_" + name) for name in names])
         return b"\x82\x80"  # c.ret
@@ -72,12 +71,12 @@ class Unicorn(Machine):
         self._pc, self._link, self._sp = registers[:3]
         self._arguments, self._saved = registers[3:7], registers[7:]
 
-    def _on_trap(self, core: Any, address: int, size: int, _: None) -> None:
+    def _on_trap(self, core: "Uc", address: int, size: int, _: None) -> None:
         arguments = [core.reg_read(register) for register in self._arguments]
         result = self._handler((address - self._traps) // 2, arguments)
         core.reg_write(self._arguments[0], result & MASK)
 
-    def _on_block(self, core: Any, address: int, size: int, _: None) -> None:
+    def _on_block(self, core: "Uc", address: int, size: int, _: None) -> None:
         self._blocks[address, size] += 1
 
     def _count(self, address: int, size: int) -> int:
@@ -98,7 +97,7 @@ class Unicorn(Machine):
     def trap(self, number: int) -> int:
         return self._traps + 2 * number + self._thumb
 
-    def call(self, arguments: Sequence[int], handler: Handler) -> int:
+    def call(self, address: int, arguments: Sequence[int], handler: Handler) -> int:
         core = self._core
         self._handler = handler
         self._blocks.clear()
@@ -108,7 +107,7 @@ class Unicorn(Machine):
             core.reg_write(register, value)
         core.reg_write(self._link, self._end + self._thumb)
         try:
-            core.emu_start(self.slot(CODE_SLOT) + self._thumb, self._end, count=_MOST_INSTRUCTIONS)
+            core.emu_start(address | self._thumb, self._end, count=_MOST_INSTRUCTIONS)
         except self._error as error:
             raise Fault(f"{error}, near {core.reg_read(self._pc):#x}") from error
         if core.reg_read(self._pc) != self._end:
@@ -122,6 +121,6 @@ class Unicorn(Machine):
         del self._core
 
 
-def _require_alignment(core: Any, access: int, address: int, size: int, *_: Any) -> None:
+def _require_alignment(core: "Uc", access: int, address: int, size: int, *_: object) -> None:
     if address % size:
         raise Fault(f"a misaligned access at {address:#x}")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
-SLOTS = 24
+SLOTS = 40
 SLOT_BYTES = 1 << 19
 STRIDE = 1 << 20  # the rest is unmapped, so touching it is a fault
 CODE_SLOT, STACK_SLOT, FIRST_FREE_SLOT = 0, 1, 2
@@ -35,8 +35,8 @@ class Machine(ABC):
         """Return the address of a C function that the handler of `call` answers for."""
 
     @abstractmethod
-    def call(self, arguments: Sequence[int], handler: Handler) -> int:
-        """Call the start of the code slot as a C function of at most four words."""
+    def call(self, address: int, arguments: Sequence[int], handler: Handler) -> int:
+        """Call a C function of at most four words."""
 
     @abstractmethod
     def close(self) -> None: ...

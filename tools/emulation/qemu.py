@@ -7,8 +7,10 @@ import struct
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
+from ..programs import program
 from .machine import (
     MASK,
     SLOT_BYTES,
@@ -20,10 +22,10 @@ from .machine import (
     Handler,
     Machine,
 )
-from .tools import program, xtensa_gcc
 
 BARE_RAM = 0x60000000  # the driver is here, and the first slot one stride on
-_READ, _WRITE, _CALL, _RESUME = range(4)
+_READ, _WRITE, _RESUME = range(3)
+_SPILL = 64  # bytes above the stack, where the driver's own register window can go
 _RETURNED = MASK
 _PATIENCE = 60  # seconds
 _CYCLES_PER_INSTRUCTION = 5.12  # 2**7 ns each, on a 40 MHz counter
@@ -34,10 +36,39 @@ _BARE_CORE = (
 )
 
 
+@cache
+def _driver(windowed: bool, counting: bool, start: int, stack: int) -> bytes:
+    settings = {
+        "WINDOWED": windowed,
+        "COUNTING": counting,
+        "BASE": start + STRIDE,
+        "STACK": stack,
+        "SLOTS": SLOTS,
+        "SLOT_BYTES": SLOT_BYTES,
+        "STRIDE": STRIDE,
+        "TRAPS": TRAPS,
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        elf = Path(folder, "driver.elf")
+        command = [
+            program("xtensa-lx106-elf-gcc"),
+            *(f"-D{name}={value:d}" for name, value in settings.items()),
+            "-nostdlib",
+            "-mtext-section-literals",
+            f"-Wl,--no-relax,-Ttext={start:x},-Tdata={start + 0x10000:x}",
+            "-Wl,--section-start=.reset=50000000",
+            str(Path(__file__).with_name("driver.S")),
+            f"-o{elf}",
+        ]
+        subprocess.run(command, check=True)
+        return elf.read_bytes()
+
+
 class Qemu(Machine):
     """The ESP8266's lx106, or with `windowed` an LX6 like the ESP32's.
 
-    Both fault on a misaligned access. One that counts has no holes in its memory.
+    Both fault on a misaligned access. One that counts has no holes in its memory, and cannot
+    spill register windows, so its calls may nest only two deep.
     """
 
     def __init__(self, windowed: bool, counting: bool) -> None:
@@ -45,11 +76,14 @@ class Qemu(Machine):
         self._windowed = windowed
         self._driver = BARE_RAM if counting else 0x10000000
         self.base = self._driver + STRIDE
-        self._stack = self.slot(STACK_SLOT) + SLOT_BYTES
+        self._stack = self.slot(STACK_SLOT) + SLOT_BYTES - _SPILL
         self._folder = tempfile.TemporaryDirectory()
+        elf = Path(self._folder.name, "driver.elf")
+        elf.write_bytes(_driver(windowed, counting, self._driver, self._stack))
+        elf.chmod(0o700)
         options = _BARE_CORE.split() if counting else [] if windowed else ["-xtensa-abi-call0"]
         self._process = subprocess.Popen(
-            [emulator, "-cpu", "de212" if windowed else "lx106", *options, self._build(counting)],
+            [emulator, "-cpu", "de212" if windowed else "lx106", *options, elf],
             cwd=self._folder.name,  # for a core dump
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -57,29 +91,7 @@ class Qemu(Machine):
         )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
-
-    def _build(self, counting: bool) -> Path:
-        settings = {
-            "WINDOWED": self._windowed,
-            "COUNTING": counting,
-            "BASE": self.base,
-            "STACK": self._stack,
-            "SLOTS": SLOTS,
-            "SLOT_BYTES": SLOT_BYTES,
-            "STRIDE": STRIDE,
-            "TRAPS": TRAPS,
-        }
-        elf = Path(self._folder.name, "driver.elf")
-        xtensa_gcc(
-            *(f"-D{name}={value:d}" for name, value in settings.items()),
-            "-nostdlib",
-            "-mtext-section-literals",
-            f"-Wl,--no-relax,-Ttext={self._driver:x},-Tdata={self._driver + 0x10000:x}",
-            "-Wl,--section-start=.reset=50000000",
-            Path(__file__).with_name("driver.S"),
-            f"-o{elf}",
-        )
-        return elf
+        self.write(self._stack - 12, struct.pack("<I", self._stack + _SPILL))
 
     def _request(self, command: int, *operands: int) -> None:
         self._requests.write(struct.pack("<5I", command, *(*operands, 0, 0, 0, 0)[:4]))
@@ -110,8 +122,8 @@ class Qemu(Machine):
     def trap(self, number: int) -> int:
         return self._driver + 16 * number
 
-    def call(self, arguments: Sequence[int], handler: Handler) -> int:
-        self._request(_CALL, *arguments)
+    def call(self, address: int, arguments: Sequence[int], handler: Handler) -> int:
+        self._request(address, *arguments)
         self.instructions = 0
         while True:
             number, cycles, *registers = struct.unpack("<11I", self._receive(44))

@@ -1,4 +1,0 @@
-    .section .start, "ax"
-    .global _start
-_start:
-    j       predict

@@ -1,0 +1,92 @@
+# Times a stream against the same features in float MicroPython. boards.py sends this to the board
+# after on_board.py, whose functions it uses.
+import gc
+from array import array
+from math import log
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from .on_board import EMPTY, TRIES, report, settled, timer
+
+
+def float_features(values: "list[float]") -> "tuple[float, ...]":
+    """One axis, with builtins wherever they beat a loop."""
+    length = len(values)
+    mean = sum(values) / length
+    previous = values[0]
+    above = previous > mean
+    spread = movement = 0.0
+    crossings = 0
+    for value in values:
+        movement += value - previous if value > previous else previous - value
+        previous = value
+        if value > mean:
+            spread += value - mean
+            if not above:
+                above = True
+                crossings += 1
+        else:
+            spread += mean - value
+            if above:
+                above = False
+                crossings += 1
+    deviation = log(spread / length + 1e-6)
+    span = log(max(values) - min(values) + 1e-6)
+    return mean, crossings, deviation, span - deviation, log(movement / length + 1e-6) - deviation
+
+
+def float_stream(axes: int, length: int, hop: int) -> "Callable[[list[float]], object]":
+    """Return a `push` that gives features. Unlike the real one, it checks and predicts nothing."""
+    columns: "list[list[float]]" = [[] for _ in range(axes)]
+    due = length
+
+    def push(sample: "list[float]") -> object:
+        nonlocal due
+        axis = 0
+        for column in columns:
+            column.append(sample[axis])
+            axis += 1
+        due -= 1
+        if due:
+            return None
+        due = hop
+        for column in columns:
+            del column[:-length]
+        return [float_features(column) for column in columns]
+
+    return push
+
+
+def hop_costs(statement: str, subject: object, inputs: "Sequence[object]") -> "list[float]":
+    """Return the cost of each call of a hop."""
+    timed = timer(statement)
+    times: "list[list[int]]" = [[] for _ in inputs]
+    for turn in range(-2, TRIES):  # two hops fill the window
+        gc.collect()
+        for at, x in enumerate(inputs):
+            spent = timed(subject, x)
+            if turn >= 0:
+                times[at].append(spent)
+    return [settled(each) - EMPTY for each in times]
+
+
+def streams(name: str, way: str) -> None:
+    import intbayes
+
+    model = intbayes.load(name + ".ib")
+    stream = model.stream()
+    axes, hop = stream.axes, stream.hop
+    noise = [at * at * 7919 % 2001 - 1000 for at in range(hop * axes)]
+    if way == "block":
+        costs = hop_costs("model.push_block(x, 'little')", stream, [bytes(array("h", noise))])
+    else:
+        scale = 1 if way == "ints" else 0.999
+        samples = [[x * scale for x in noise[at : at + axes]] for at in range(0, hop * axes, axes)]
+        if way == "float":
+            costs = hop_costs("model(x)", float_stream(axes, stream.length, hop), samples)
+        else:
+            costs = hop_costs("model.push(x)", stream, samples)
+    report("mean", way, sum(costs) / hop, model)
+    report("longest", way, max(costs), model)

@@ -1,0 +1,86 @@
+"""The tables of whole calls from MicroPython."""
+
+from collections.abc import Sequence
+
+from tools.emulation import ARCHITECTURES
+
+from .boards import FLOAT_LOOP_TERMS, Board, Timing, Timings
+from .markdown import show
+from .tasks import Fitted, Task, motion_model
+
+CALLS = {
+    "bound": "Bound call",
+    "array": "`predict`, array",
+    "list": "`predict`, list",
+    "tuple": "`predict`, tuple",
+    "held": "`predict` held in a variable, list",
+    "classify": "`classify`",
+    "predict_proba": "`predict_proba`",
+    "scores": "`scores`",
+    "gap": "`predict`, one reading missing",
+    "gaps": "`predict`, half missing",
+    "offset": "`predict`, one offset",
+    "offsets": "`predict`, all offsets",
+    "learn": "`learn`",
+    "rebuild": "First answer after `learn`",
+    "start": "`import` and `load`",
+    "float": "Float MicroPython",
+}
+# Each group follows a reset, as an ESP8266 has no room for all the machine code at once.
+_GROUPS = (
+    ["bound", "array", "list", "tuple", "held", "classify"],
+    ["predict_proba"],
+    ["scores"],
+    ["gap", "gaps"],
+    ["learn", "rebuild"],
+)
+_PUSHES = {
+    "floats": "`push`, floats",
+    "ints": "`push`, ints",
+    "block": "`push_block`, a hop of bytes",
+    "float": "Float MicroPython",
+}
+
+
+def cell(timing: Timing | None) -> str:
+    if not timing:
+        return "no room"
+    figure = round(timing.cost, -3 if timing.cost >= 100_000 else 0)
+    return f"{figure:,.0f}" + " †" * timing.in_bytecode
+
+
+def calls(board: Board, tasks: Sequence[Task], models: dict[str, Fitted]) -> Timings:
+    found: Timings = {}
+    for title, fitted in models.items():  # one at a time, so that each has the whole heap
+        for ways in *_GROUPS, ["start"]:
+            if ways == ["start"] or board.architecture == "xtensa":
+                found |= board.time({title: fitted}, ways)
+    if board.architecture != "xtensa":
+        found |= board.time(models, [way for ways in _GROUPS for way in ways])
+    for way in "offset", "offsets":
+        far = {t.title: t.far_from_zero(1 if way == "offset" else t.features) for t in tasks}
+        found |= {(title, way): each for (title, _), each in board.time(far, ["list"]).items()}
+    small = {t: each for t, each in models.items() if each.gaussians.means.size <= FLOAT_LOOP_TERMS}
+    found |= board.time(small, ["float"])
+    table = {
+        name: {t: cell(found.get((t, way))) for t in (small if way == "float" else models)}
+        for way, name in CALLS.items()
+    }
+    show(f"Whole calls: {ARCHITECTURES[board.architecture]}", table)
+    return found
+
+
+def streams(boards: Sequence[Board]) -> None:
+    model = motion_model()
+    table: dict[str, dict[str, str]] = {}
+    for board in boards:
+        found: Timings = {}
+        for way in _PUSHES:
+            found |= board.time_stream(model, way)
+        column = {name: cell(found["mean", way]) for way, name in _PUSHES.items()}
+        ratio = found["mean", "float"].cost / found["mean", "floats"].cost
+        column["Float MicroPython / `push`"] = f"{ratio:.1f}"
+        column["The longest `push`"] = cell(found["longest", "floats"])
+        for name, text in column.items():
+            table.setdefault(name, {})[ARCHITECTURES[board.architecture]] = text
+    show("A stream of three axes, a window of 128 and a hop of 64: for each sample", table)
