@@ -32,7 +32,6 @@ _GROUPS = (
     ["predict_proba"],
     ["scores"],
     ["gap", "gaps"],
-    ["learn", "rebuild"],
 )
 _PUSHES = {
     "floats": "`push`, floats",
@@ -51,17 +50,15 @@ def cell(timing: Timing | None) -> str:
 
 def calls(board: Board, tasks: Sequence[Task], models: dict[str, Fitted]) -> Timings:
     found: Timings = {}
-    for title, fitted in models.items():  # one at a time, so that each has the whole heap
-        for ways in *_GROUPS, ["start"]:
-            if ways == ["start"] or board.architecture == "xtensa":
-                found |= board.time({title: fitted}, ways)
-    if board.architecture != "xtensa":
-        found |= board.time(models, [way for ways in _GROUPS for way in ways])
-    for way in "offset", "offsets":
-        far = {t.title: t.far_from_zero(1 if way == "offset" else t.features) for t in tasks}
-        found |= {(title, way): each for (title, _), each in board.time(far, ["list"]).items()}
     small = {t: each for t, each in models.items() if each.gaussians.means.size <= FLOAT_LOOP_TERMS}
-    found |= board.time(small, ["float"])
+    groups = _GROUPS if board.architecture == "xtensa" else [sum(_GROUPS, [])]
+    for task in tasks:  # one at a time, so that each has the whole heap
+        title = task.title
+        for ways in [*groups, ["learn", "rebuild"], ["start"]] + [["float"]] * (title in small):
+            found |= board.time({title: models[title]}, ways)
+        for way, count in ("offset", 1), ("offsets", task.features):
+            for timing in board.time({title: task.far_from_zero(count)}, ["list"]).values():
+                found[title, way] = timing
     table = {
         name: {t: cell(found.get((t, way))) for t in (small if way == "float" else models)}
         for way, name in CALLS.items()
@@ -77,7 +74,7 @@ def streams(boards: Sequence[Board]) -> None:
         found: Timings = {}
         for way in _PUSHES:
             found |= board.time_stream(model, way)
-        column = {name: cell(found["mean", way]) for way, name in _PUSHES.items()}
+        column = {name: cell(found.get(("mean", way))) for way, name in _PUSHES.items()}
         ratio = found["mean", "float"].cost / found["mean", "floats"].cost
         column["Float MicroPython / `push`"] = f"{ratio:.1f}"
         column["The longest `push`"] = cell(found["longest", "floats"])

@@ -1,8 +1,22 @@
 """Fixtures that any test may use."""
 
+import os
+
 import pytest
 
 from intbayes_host.sim import find_micropython, simulated_board
+from tools.programs import Missing
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Skip a test that lacks its emulator or compiler, except in CI."""
+    try:
+        return (yield)
+    except Missing as missing:
+        if os.environ.get("CI") == "true":
+            raise
+        pytest.skip(str(missing))
 
 
 @pytest.fixture(scope="session")

@@ -1,138 +1,192 @@
-"""Models and readings for the kernels, with the portable kernel's answers."""
+"""Calls of every kernel. To add some, write a function that yields them, and mark it `@family`."""
 
 import math
 import random
-import struct
 from array import array
 from functools import cache
-from types import SimpleNamespace
 
-import intbayes_host
-from benchmarks.emulation import ARCHITECTURES, releases_for
-from intbayes import _exact, _file
-from intbayes._answers import MARGIN
-from intbayes._job import kernel_job
-from intbayes._quantize import BIAS, FIRST_LANE
-from samples import EXTREME_FLOATS, EXTREME_INTS, TABLES, model_of, random_model, table
+from ingredients import METHODS, bare_model, every_container, fixed_plan, in_30_bits, on_board
+from outcomes import Direct, Planned, Spy
 
-TARGETS = [(name, release) for name in ARCHITECTURES for release in releases_for(name)]
-INT_RANGES = {
-    "b": (-(2**7), 2**7 - 1),
-    "B": (0, 2**8 - 1),
-    "h": (-(2**15), 2**15 - 1),
-    "H": (0, 2**16 - 1),
-    "i": (-(2**31), 2**31 - 1),
-    "list": (-(2**30), 2**30 - 1),
-}
+from intbayes._calls.cells import blank
+from intbayes._calls.plans import lanes_table
+from intbayes._calls.steps import offset_steps
+from intbayes._calls.stream import ByteSample, Window, state_header
+from intbayes.kernels import layout
+from intbayes.kernels.layout import BIAS, FIRST_LANE, POINT_BIAS
+from samples import EXTREME_FLOATS, EXTREME_INTS, random_model, table
+from tools.emulation.plans import method_plan
+
+FAMILIES = {}
+_POINTS = range(layout.LOWEST_POINT, layout.HIGHEST_POINT + 1)
 
 
-def bare_model(width, lanes, rows, guess=1 << 24):
-    """Return a model of (point, position) lanes and (constant, [(lane, shift, w, mean)]) rows."""
-    words = [128 - point << 16 | position for point, position in lanes]
-    for label, (constant, terms) in enumerate(rows):
-        words += constant, label << 16 | len(terms)
-        for lane, shift, w, mean in terms:
-            words += w << 16 | FIRST_LANE + lane << 5 | shift, mean
-    first = FIRST_LANE + len(lanes)
-    header = [width, first, FIRST_LANE + len(words), first, first + len(rows), guess]
-    words = array("i", header + words)
-    _file._check_table(words, width, len(rows))
-    return _portable(words, width)
+def family(function):
+    FAMILIES[function.__name__] = function
+    return function
 
 
-def _portable(words, width):
-    blank = model_of("iris").on_board._blank_job
-    shared = dict(kernel="bytecode", _blank_job=blank, _offsets=None, _projection=None)
-    return SimpleNamespace(_table=words, _width=width, **shared)
+@cache
+def cases(name):
+    """Return each case of a family, with its outcome in Python."""
+    return [(case, case.in_python()) for case in FAMILIES[name](random.Random(0))]
 
 
-def portable_answer(model, readings, margin):
-    spare = _exact.new_spare(kernel_job(model, margin=margin))
-    _exact.convert(spare, readings, getattr(readings, "typecode", "") == "f")
-    return spare.run(), spare.work
+def _with_gaps(rng, row, share):
+    return [rng.choice([None, math.nan]) if rng.random() < share else in_30_bits(x) for x in row]
 
 
-def _in_30_bits(value):
-    """Return the float that an ESP8266 would hold."""
-    [bits] = struct.unpack("<I", array("f", [value]))
-    return struct.unpack("<f", struct.pack("<I", bits & ~3))[0]
-
-
-def every_kind(floats, ints):
-    """Yield the readings as each kind of buffer that the kernels read, clipped to its range."""
-    clipped = {
-        code: [min(max(x, low), high) for x in ints] for code, (low, high) in INT_RANGES.items()
-    }
-    short = [_in_30_bits(value) for value in floats]
-    yield array("f", floats)
-    yield short
-    yield [pair[at % 2] for at, pair in enumerate(zip(short, clipped["list"], strict=True))]
-    yield bytearray(clipped["B"])
-    for code, values in clipped.items():
-        yield values if code == "list" else array(code, values)
-
-
-def _real_rows():
-    for name in TABLES:
+@family
+def every_kind_and_method(rng):
+    for name in "iris", "breast_cancer", "digits":
         X, y = table(name)
-        for model in model_of(name), intbayes_host.fit(X[:150], y[:150], "mixture"):
-            for row in X[-6:]:
-                yield model.on_board, array("f", row)
-            for readings in every_kind(X[0], [round(value) for value in X[0]]):
-                yield model.on_board, readings
+        for kind in layout.KINDS[: 3 if name == "digits" else None]:
+            model = on_board(X[:300], [f"class {each}" for each in y[:300]], kind)
+            for method in METHODS:
+                plan, near = method_plan(model, method), rng.choice(X)
+                yield Planned(plan, array("f", rng.choice(X)))
+                yield Planned(plan, array("f", near * rng.choice([1.3, 3, 1000])))
+                yield Planned(plan, rng.choice(every_container(near, [round(x) for x in near])))
 
 
-def _fitted_extremes(rng):
-    for seed, (features, classes) in enumerate([(1, 2), (1, 300), (7, 3), (20, 12), (130, 2)]):
+@family
+def missing_readings(rng):
+    for name, kind in ("iris", "nb"), ("wine", "mixture"), ("digits", "nb"):
+        X, y = table(name)
+        model = on_board(X[:300], y[:300], kind)
+        for method in METHODS:
+            plan = method_plan(model, method, gaps=True)
+            for share in 0, 0.2, 0.7, 1:
+                x = _with_gaps(rng, rng.choice(X), share)
+                floats = array("f", [math.nan if value is None else value for value in x])
+                yield Planned(plan, rng.choice([x, tuple(x), floats]))
+
+
+@family
+def wide_scales_and_extreme_readings(rng):
+    for seed, (features, classes) in enumerate([(1, 2), (1, 300), (7, 3), (20, 12), (200, 2)]):
         fitted, rows = random_model(seed, features, classes)
-        words = fitted.on_board._table[:]
-        words[0] = features  # as if no lane had an offset, which would leave it all to `rescue`
-        model = _portable(words, features)
-        for row in rows[:3]:
-            yield model, array("f", row)
+        model = fitted.on_board
+        if model._offsets:  # larger ones are left to bytecode
+            model._offsets = [max(min(each, 2**28 - 1), 1 - 2**28) for each in model._offsets]
         floats = [rng.choice([value, rng.choice(EXTREME_FLOATS)]) for value in rows[0]]
-        for readings in every_kind(floats, rng.choices(EXTREME_INTS, k=features)):
-            yield model, readings
+        extremes = every_container(floats, rng.choices(EXTREME_INTS, k=features))
+        for x in [array("f", row) for row in rows[:3]] + rng.sample(extremes, 6):
+            yield Planned(method_plan(model, rng.choice(METHODS)), x)
+        for method in "scores", "distance":
+            yield Planned(method_plan(model, method, True), _with_gaps(rng, rows[1], 0.3))
 
 
-def _every_point():
-    """Each reading beside a power of two, in a lane for each binary point that a file may have."""
-    lanes = [(point, 0) for point in range(-98, 127)]
-    model = bare_model(1, lanes, [(0, [(0, 31, 0, 0)])])
+@family
+def every_binary_point(rng):
+    """Readings beside powers of two, in a lane for each point that a file may have."""
+    lanes, rows = [(point, 0) for point in _POINTS], [(0, [(0, 31, 0, 0)])]
+    plan = method_plan(bare_model(1, lanes, rows), "predict")
     ints = [3, 127, -128, 255, 32767, 65535, -32767, 2**28 + 1, -(2**28) - 1, -(2**29) + 1]
     floats = [-1.0, 1 - 2**-24, -(2 - 2**-23), 3.4028234e38, -math.pi, 1e-38, 1e-20, -7e19]
     floats = EXTREME_FLOATS + floats + [2.0**-127, -(2.0**98), 2.0**29]
     for value, whole in zip(floats, EXTREME_INTS + ints, strict=True):
-        for readings in every_kind([value], [whole]):
-            yield model, readings
+        for x in every_container([value], [whole])[:9]:
+            yield Planned(plan, x)
 
 
-def _random_tables(rng):
+@family
+def offsets(rng):
+    """The same, with each lane's offset near its reading, or none, or far from it."""
+    lanes, rows = [(point, 0) for point in _POINTS[::2]], [(0, [(0, 31, 0, 0)])]
+    for value in 0, 100, -30000, 10**9 + 7, -(2**30), 2**31 - 1, -1e-9, 3e30, math.inf:
+        whole = round(value) if abs(value) < 2**31 else 1
+        near = [min(max(value * 2.0 ** (point - 26), -(2**27)), 2**27) for point, _ in lanes]
+        shifts = [int(x) + rng.choice([0, 0, 1, -1, 8, -9, -int(x), 2**27 - 1]) for x in near]
+        plan = method_plan(bare_model(1, lanes, rows, offsets=shifts), "predict", gaps=True)
+        for x in every_container([value], [whole])[:10] + [[None]]:
+            yield Planned(plan, x)
+
+
+@family
+def random_tables(rng):
     """Tables that the loader accepts, though no training would give them."""
-    for _ in range(40):
+
+    def term(lanes):
+        mean = BIAS + rng.randint(-BIAS, BIAS - 1 >> rng.randrange(2)) // 2 ** rng.randrange(24)
+        return rng.randrange(lanes), rng.randrange(32), rng.randrange(2**13, 2**14), mean
+
+    for _ in range(60):
         width = rng.randint(1, 5)
         lanes = [(rng.randint(-3, 30), rng.randrange(width)) for _ in range(rng.randint(1, 6))]
-
-        def term(lanes=lanes):
-            mean = BIAS + rng.randint(-BIAS, BIAS - 1 >> rng.randrange(2)) // 2 ** rng.randrange(24)
-            return rng.randrange(len(lanes)), rng.randrange(32), rng.randrange(2**13, 2**14), mean
-
         rows = [
-            (rng.getrandbits(rng.choice([1, 22, 30])), [term() for _ in range(rng.randint(1, 5))])
-            for _ in range(rng.randint(1, 8))
+            (rng.getrandbits(rng.choice([1, 22, 30])), [term(len(lanes)) for _ in range(count)])
+            for count in rng.choices(range(1, 6), k=rng.randint(1, 8))
         ]
-        model = bare_model(width, lanes, rows, rng.randint(0, 1 << rng.choice([20, 29])))
+        guess, coarseness = rng.randint(0, 1 << rng.choice([20, 29])), rng.choice([0, 0, 1, 2, 7])
+        model = bare_model(width, lanes, rows, guess, coarseness=coarseness)
         ints = [rng.choice([-1, 1]) * rng.getrandbits(rng.randint(1, 31)) for _ in range(width)]
-        for readings in rng.sample(list(every_kind([x / 64 for x in ints], ints)), 3):
-            yield model, readings
+        for x in rng.sample(every_container([x / 64 for x in ints], ints), 2):
+            yield Planned(method_plan(model, rng.choice(METHODS)), x)
+        if coarseness <= 2:  # or else `leave_out` stays bytecode
+            yield Planned(method_plan(model, "scores", True), _with_gaps(rng, ints, 0.4))
+    far = (0, 0, 0x3FFF, BIAS - 65000)  # its square is nearly 2**32, and must not wrap round
+    model = bare_model(1, [(0, 0)], [(0, [(0, 0, 0x2000, BIAS - 9)]), (1 << 20, [far])])
+    yield Planned(method_plan(model, "predict"), [0])
 
 
-@cache
-def cases():
-    """Return (model, readings, margin, winner, work area) for all of the above."""
-    rng = random.Random(0)
-    found = []
-    for model, x in (*_real_rows(), *_fitted_extremes(rng), *_every_point(), *_random_tables(rng)):
-        margin = rng.choice([0, 0, MARGIN])
-        found.append((model, x, margin, *portable_answer(model, x, margin)))
-    return found
+@family
+def thresholds(rng):
+    model = bare_model(1, [(10, 0)], [(0, [(0, 0, 0x2000, BIAS)])])
+    for model.threshold in 0, 999, 1000, 999.5, 2**32, math.inf:
+        for x in 2, 2**18:
+            yield Planned(method_plan(model, "classify")._replace(threshold=[model.threshold]), [x])
+
+
+@family
+def learning(rng):
+    edges = [-(2**27) - 1, -(2**27), 2**27 - 1, 2**27, None]
+    for width in (1, 1, 2, 9, 40) * 8:
+        cells, usual = blank(width), rng.random() < 0.6
+        first = cells[layout.TABLE_ROWS]
+        cells[FIRST_LANE:first] = lanes_table([POINT_BIAS] * width)[FIRST_LANE:]
+        cells[layout.CELLS_LIMIT] = 100
+        for at in range(first, len(cells), layout.CELL_SIZE):
+            pieces = [rng.choice([0, 2**28 - 1, rng.getrandbits(28)]) for _ in range(5)]
+            count = rng.choice([1, 99] if usual else [0, 1, 99, 100])
+            cells[at : at + layout.CELL_SIZE] = array("i", [count, *pieces])
+        choices = edges[1:3] + [None] if usual else edges
+        x = [rng.choice([rng.choice(choices), rng.getrandbits(27)]) for _ in range(width)]
+        shifts = offset_steps(rng.choice([None, None, [1] + [0] * (width - 1)]))
+        yield Planned(fixed_plan(cells, *shifts, ("learn", "add_row", None, True)), x)
+
+
+def _counts(rng, count):
+    spread = 1 << rng.choice([0, 4, 16, 29])
+    choices = [1 - spread, spread - 1] if rng.random() < 0.3 else range(1 - spread, spread)
+    return rng.choices(choices, k=count)
+
+
+@family
+def windows(rng):
+    for version, names in enumerate(layout.RECIPES, 1):
+        for length in (4, 5, 33, 200, 16, 64) * 6 + (layout.MAX_LENGTH,):
+            axes = rng.randint(1, 3)
+            scales = [(0, rng.randint(1 - BIAS, BIAS - 1)) for _ in range(axes)]
+            ring = [BIAS + count for count in _counts(rng, axes * length)]
+            state = array("i", state_header(length, 3, scales) + ring)
+            state[layout.STATE_OLDEST] += axes * rng.choice([0, 1, length - 2, length - 1])
+            state[layout.STATE_DUE] = 1 if length > 100 else rng.choice([1, 1, 1, 2, length])
+            features = array("i", [0] * len(names) * axes)
+            window, name = Window(state, features, Spy(["wave"], features)), f"recipe{version}"
+            plan = fixed_plan(lanes_table([POINT_BIAS] * axes), (name, name, window, True))
+            yield Planned(plan, [None] * axes if length == 33 else _counts(rng, axes))
+
+
+@family
+def blocks(rng):
+    for samples in 0, 1, 7:
+        for each in None, Spy([0]):
+            push = Spy([None, "wave", None, 0, None])
+            for size, swap in (6, 0), (6, 1), (1, 0), (12, 0):
+                view, block = bytearray(size), bytearray(rng.randbytes(size * samples))
+                sample = ByteSample(view, view, size, swap)
+                yield Direct("feed_bytes", (push, each, sample, block, len(block)))
+            items = rng.choices([1, -5, 2.5, None, 2**40], k=3 * samples)
+            for block in items, tuple(items):
+                yield Direct("feed_items", (push, each, [0] * 3, block, len(block)))

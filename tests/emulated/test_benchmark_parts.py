@@ -5,10 +5,11 @@ from functools import cache
 
 import pytest
 
-from benchmarks import interpreter
-from benchmarks.emulation import ARCHITECTURES
+from benchmarks.boards import Board
 from benchmarks.kernel_counts import run_kernel
-from benchmarks.tasks import load_tasks
+from benchmarks.tasks import load_tasks, motion_model
+from benchmarks.whole_calls import CALLS
+from tools.emulation import ARCHITECTURES
 
 
 @cache
@@ -24,6 +25,12 @@ def test_each_kind_gives_its_float_models_labels_on_each_core(architecture, kind
     assert run.answers.tolist() == fitted(kind).float_answers().tolist()
 
 
-def test_the_whole_call_script_reports_each_way_of_calling():
-    times = interpreter.on_unix({"model": fitted("nb")})
-    assert set(times["model"]) == {"bound", "array", "list", "float"}
+def test_the_board_scripts_report_each_way_of_calling(micropython):
+    board = Board("x64", ["env", "MICROPYPATH=lib", str(micropython)])
+    apart = [["learn", "rebuild"], ["start"]]
+    ways = CALLS.keys() - {"offset", "offsets", *sum(apart, [])}
+    for group in sorted(ways), *apart:
+        assert list(board.time({"a": fitted("nb")}, group)) == [("a", way) for way in group]
+    model = motion_model()
+    for way in "floats", "ints", "block", "float":
+        assert list(board.time_stream(model, way)) == [("mean", way), ("longest", way)]

@@ -3,9 +3,12 @@
 from array import array
 
 import pytest
+from kernel_cases import cases
 
-from benchmarks.emulation import ARCHITECTURES, RELEASES, Fault, Function
-from benchmarks.emulation.compiler import Code, CompileError, machine_code
+from intbayes.kernels.learn import add_row
+from tools.compiler import translate
+from tools.compiler.targets import TARGETS, machine_code
+from tools.emulation import ARCHITECTURES, Core, Fault, shipped
 
 each_core = pytest.mark.parametrize("architecture", ARCHITECTURES)
 # A two-byte instruction that changes no callee-saved register, one that does, and a return.
@@ -15,79 +18,76 @@ INSTRUCTIONS = {
     "rv32imc": (b"\x81\x45", b"\x01\x44", b"\x82\x80"),
     "armv6m": (b"\x00\x21", b"\x00\x24", b"\x70\x47"),
 }
+WRONG = [
+    "p[i - 1]",
+    "p[i + 3]",
+    "p[i - 1] = 0",
+    "((volatile char *)p)[i + 12] = 0",
+    "*(volatile int *)((word)p + i + 2)",
+    "*(volatile short *)((word)p + i + 1) = 0",
+    "((volatile word *)given[0])[i + 4]",  # past an object's first four words
+    "((volatile word *)given)[i + 3]",
+    "FIELD(FIELD(given[2], 0), 0) = 0",
+    "RUNTIME(1, word (*)(void))()",
+    "return (obj)p",
+]
 
 
-def viper(architecture, *lines, release=RELEASES[-1]):
-    head = "@micropython.viper", "def run(p: ptr32, i: int) -> int:"
-    source = "\n".join([*head, *("    " + line for line in lines)])
-    return Function(machine_code(source, architecture, release)["run"], architecture)
+def _code(architecture, statements):
+    """Return a kernel `wrong`, which runs the statement that its second argument picks."""
+    target = TARGETS[architecture]
+    source = "".join(f"#define {name} {value:d}\n" for name, value in target.settings.items())
+    source += translate._PRELUDE.read_text()
+    picks = "".join(f"if (pick == {at}) {each};\n" for at, each in enumerate(statements))
+    source += f"""obj entry(obj self, word count, word keywords, obj *given) {{
+        volatile int *p = (int *)ITEMS(given[0]);
+        word i = keywords, pick = VALUE(given[1]);
+        {picks} return SMALL(p[0] + p[1]); }}"""
+    return {"wrong": machine_code(source, target, "wrong")}
+
+
+def _call(architecture, codes, words, pick):
+    with Core(architecture, codes) as core:
+        return [core.call("wrong", words, pick, ((1,),)) for core.at_end in (False, True)]
 
 
 @each_core
-@pytest.mark.parametrize(
-    "statement",
-    [
-        "i = p[i - 1]",
-        "i = p[i + 3]",
-        "p[i - 1] = 0",
-        "ptr8(p)[i + 12] = 0",
-        "i = ptr32(int(p) + i + 2)[0]",
-        "ptr16(int(p) + i + 1)[0] = 0",
-    ],
-)
-def test_an_access_outside_a_buffer_or_misaligned_is_a_fault(architecture, statement):
-    with viper(architecture, statement, "return i") as run, pytest.raises(Fault):
-        run(array("i", [1, 2, 3]), 0)
-
-
-@each_core
-def test_the_first_and_last_bytes_of_a_buffer_are_its_own(architecture):
+def test_stray_and_misaligned_accesses_and_calls_are_faults(architecture):
+    codes = _code(architecture, [*WRONG, "((char *)p)[11] = 1"])
+    for pick, statement in enumerate(WRONG):
+        with pytest.raises(Fault):
+            _call(architecture, codes, array("i", [1, -2, 3]), pick)
+            pytest.fail(statement)
     words = array("i", [1, -2, 3])
-    with viper(architecture, "ptr8(p)[11] = 1", "return p[0] + p[i]") as run:
-        assert run(words, 1) == -1
+    assert _call(architecture, codes, words, len(WRONG)) == [-1, -1]
     assert list(words) == [1, -2, 0x01000003]
+
+
+@each_core
+def test_one_wrong_operator_changes_an_outcome(architecture):
+    target = TARGETS[architecture]
+    source = translate.translate(add_row, target.settings)
+    wrong = source.replace("cross_ >> ((word)13)", "cross_ >> ((word)14)")
+    assert wrong != source
+    codes = shipped(architecture) | {"add_row": machine_code(wrong, target, "add_row")}
+    with Core(architecture, codes) as core:
+        assert any(case.on(core) != expected for case, expected in cases("learning"))
 
 
 @pytest.mark.parametrize("architecture", ["xtensa", "rv32imc", "armv6m"])
 def test_a_changed_callee_saved_register_is_a_fault(architecture):
     _, harmful, leave = INSTRUCTIONS[architecture]
-    with Function(Code(harmful + leave, True, (), 0), architecture) as run:
+    with Core(architecture, {"wrong": harmful + leave}) as core:
         with pytest.raises(Fault, match="callee-saved"):
-            run()
+            core.call("wrong")
 
 
 @each_core
 def test_instructions_are_counted_exactly(architecture):
     harmless, _, leave = INSTRUCTIONS[architecture]
     entry = b"\x36\x41\x00" if architecture == "xtensawin" else harmless
-    code = Code(entry + harmless * 1000 + leave, True, (), 0)
-    with Function(code, architecture, counting=True) as run:
+    with Core(architecture, {"idle": entry + harmless * 1000 + leave}, counting=True) as core:
         for _ in range(3):
-            run()
-            assert run.instructions == 1002
-
-
-@each_core
-def test_the_released_fault_in_unary_minus_shows(architecture):
-    for release, expected in ("1.28", -10), ("1.29", 0):
-        with viper(architecture, "j = -i", "return i + j", release=release) as run:
-            assert run(array("i", [0]), 5) == expected
-
-
-def test_the_released_fault_in_risc_v_indexing_shows():
-    for release, expected in ("1.26", 4), ("1.27", 4), ("1.28", 1):
-        with viper("rv32imc", "j = p[i]", "return i", release=release) as run:
-            assert run(array("i", [0, 0]), 1) == expected
-
-
-def test_the_released_fault_in_xtensa_stores_shows():
-    for release in "1.24", "1.25", "1.26":
-        words = array("i", [0, 0])
-        with viper("xtensawin", "p[1] = i + 2", "return 0", release=release) as run:
-            run(words, 5)
-        assert (words[1] == 7) == (release != "1.25")
-
-
-def test_a_jump_that_is_out_of_range_is_an_error():
-    with pytest.raises(CompileError, match="out of range"):
-        viper("xtensawin", "if i:", *["    p[1] += i"] * 200, "return i", release="1.25")
+            with pytest.raises(Fault, match="no object"):  # it returns what it was given
+                core.call("idle")
+            assert core.instructions == 1002

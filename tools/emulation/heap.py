@@ -52,8 +52,7 @@ class Heap:
         return address
 
     def record(self, *words: int, alone: bool = False) -> int:
-        data = pack(words)
-        data += b"\xa5" * (-len(data) % _BLOCK)
+        data = pack(words).ljust(_BLOCK, b"\xa5")
         if alone:
             return self.place(data)
         self._records += data

@@ -1,5 +1,4 @@
-# Times a stream against the same features in float MicroPython. boards.py sends this to the board
-# after on_board.py, whose functions it uses.
+# Times a stream against the same features in float MicroPython.
 import gc
 from array import array
 from math import log
@@ -8,7 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from .on_board import EMPTY, TRIES, report, settled, timer
+    from .timing import EMPTY, TRIES, report, settled, timer
 
 
 def float_features(values: "list[float]") -> "tuple[float, ...]":
@@ -62,25 +61,24 @@ def float_stream(axes: int, length: int, hop: int) -> "Callable[[list[float]], o
 def hop_costs(statement: str, subject: object, inputs: "Sequence[object]") -> "list[float]":
     """Return the cost of each call of a hop."""
     timed = timer(statement)
-    times: "list[list[int]]" = [[] for _ in inputs]
+    times = array("i", range(TRIES * len(inputs)))
     for turn in range(-2, TRIES):  # two hops fill the window
         gc.collect()
         for at, x in enumerate(inputs):
-            spent = timed(subject, x)
-            if turn >= 0:
-                times[at].append(spent)
-    return [settled(each) - EMPTY for each in times]
+            times[TRIES * at + turn % TRIES] = timed(subject, x)
+    return [settled(list(times[at : at + TRIES])) - EMPTY for at in range(0, len(times), TRIES)]
 
 
-def streams(name: str, way: str) -> None:
+def main(names: "list[str]", ways: "list[str]") -> None:
     import intbayes
 
+    [name], [way] = names, ways
     model = intbayes.load(name + ".ib")
     stream = model.stream()
     axes, hop = stream.axes, stream.hop
-    noise = [at * at * 7919 % 2001 - 1000 for at in range(hop * axes)]
+    noise = array("h", (at * at * 7919 % 2001 - 1000 for at in range(hop * axes)))
     if way == "block":
-        costs = hop_costs("model.push_block(x, 'little')", stream, [bytes(array("h", noise))])
+        costs = hop_costs("model.push_block(x, 'little')", stream, [bytes(noise)])
     else:
         scale = 1 if way == "ints" else 0.999
         samples = [[x * scale for x in noise[at : at + axes]] for at in range(0, hop * axes, axes)]

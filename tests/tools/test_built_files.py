@@ -1,0 +1,49 @@
+"""What is committed is what `make build` would write, and fits an ESP8266."""
+
+from dataclasses import replace
+
+import pytest
+
+from intbayes_host.board.package import in_order
+from tools import build
+from tools.emulation import shipped
+from tools.linker import SOURCE
+
+ROOM = 1504  # of an ESP8266's 1,556 bytes, with some to spare for firmware that has fewer
+PREDICT = "call", "function", "score"
+
+
+@pytest.fixture(scope="module")
+def outputs():
+    return build.outputs()
+
+
+def test_no_file_is_outdated_or_left_over(outputs):
+    assert build.outdated(outputs) == [], "run `make build`"
+    assert {path.relative_to(SOURCE).as_posix() for path in SOURCE.rglob("*.mpy")} == set(outputs)
+
+
+def test_the_manifests_list_the_files_as_they_are(outputs):
+    for path, text in build.manifests(in_order(outputs)).items():
+        assert path.read_text() == text, "run `make build`"
+
+
+def test_a_changed_source_or_file_is_noticed(outputs, monkeypatch):
+    name = "_xtensa.mpy"
+    output = outputs[name]
+    assert build.outdated({name: replace(output, recipe=output.recipe + "1")}) == [name]
+    monkeypatch.setattr(build, "_read", lambda name: (SOURCE / name).read_bytes() + b"\0")
+    assert build.outdated({name: output}) == [name]
+
+
+def _size(*names):
+    return sum(len(shipped("xtensa")[name]) + 3 & ~3 for name in names)
+
+
+def test_predict_and_classify_do_not_grow_on_an_esp8266():
+    assert _size(*PREDICT, "judge") <= 1180
+
+
+@pytest.mark.parametrize("name", [name for name in build.kernels() if name not in PREDICT])
+def test_each_other_kernel_fits_beside_predict_on_an_esp8266(name):
+    assert _size(*PREDICT, name) <= ROOM
