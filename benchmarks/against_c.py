@@ -90,8 +90,8 @@ def kinds(tasks: Sequence[Task], esp8266: Board | None) -> None:
     summary: dict[str, dict[str, str]] = defaultdict(dict)
     for title, table in tables.items():
         show(title, transposed(table), decimals=1 if "/" in title else 0)
-        for kind, column in table.items():
-            values = np.array([*column.values()])
+        for kind in filter(table.__contains__, [*KINDS, "forest"]):
+            values = np.array([*table[kind].values()])
             ratio = f"{np.median(values):.1f} ({sum(values >= 3)} of {len(values)})"
             summary[title][kind] = ratio if "/" in title else f"{np.median(values):,.0f}"
     show("Medians over the tables (and on how many the ratio is 3 or more)", summary)
@@ -107,6 +107,5 @@ def _figures(fitted: Fitted, esp8266: Board | None) -> dict[str, float]:
         "Fastest C / the machine code alone": fastest / alone,
     }
     if esp8266 and (bound := esp8266.time({"": fitted}, ["bound"]).get(("", "bound"))):
-        figures["Instructions of a bound call"] = bound.cost
         figures["Fastest C / a bound call"] = fastest / bound.cost
     return figures

@@ -53,7 +53,9 @@ class Board:
         return self._run({"m.ib": model.data}, "streams", ["m"], [way])
 
     def package(self) -> dict[str, bytes]:
-        return package_files(Facts("", "", (1, 27), (6, 3), self.architecture, None, 0, 0, "lib", ()))
+        return package_files(
+            Facts("", "", (1, 27), (6, 3), self.architecture, None, 0, 0, "lib", ())
+        )
 
     def _run(self, files: dict[str, bytes], script: str, *arguments: list[str]) -> Timings:
         source = "".join((_SCRIPTS / f"{name}.py").read_text() for name in ("timing", script))

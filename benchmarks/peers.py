@@ -63,7 +63,9 @@ def _header(fitted: Fitted) -> str:
     return "\n".join(lines)
 
 
-def float_c(fitted: Fitted, early_exit: bool = False, linear: bool = False, core: str = "xtensa") -> Run:
+def float_c(
+    fitted: Fitted, early_exit: bool = False, linear: bool = False, core: str = "xtensa"
+) -> Run:
     source = (SOURCES / "gaussians.c").read_text()
     options = f"-DEARLY_EXIT={early_exit:d}", f"-DLINEAR={linear:d}"
     run = run_c(source, fitted.rows, _header(fitted), *options, core=core)

@@ -29,7 +29,7 @@ def test_the_board_scripts_report_each_way_of_calling(micropython):
     board = Board("x64", ["env", "MICROPYPATH=lib", str(micropython)])
     apart = [["learn", "rebuild"], ["start"]]
     ways = CALLS.keys() - {"offset", "offsets", *sum(apart, [])}
-    for group in sorted(ways), *apart:
+    for group in [sorted(ways), *apart]:
         assert list(board.time({"a": fitted("nb")}, group)) == [("a", way) for way in group]
     model = motion_model()
     for way in "floats", "ints", "block", "float":

@@ -44,7 +44,9 @@ def _is_rescued(core, plan, x):
 
 
 def _among_numbers(items):
-    return [kind(x) for i in items for x in ([1, 2.0, 3, i], [i, 1, 2, 3]) for kind in (list, tuple)]
+    return [
+        kind(x) for i in items for x in ([1, 2.0, 3, i], [i, 1, 2, 3]) for kind in (list, tuple)
+    ]
 
 
 def test_what_only_bytecode_can_judge_goes_to_rescue(start):

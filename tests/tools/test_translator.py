@@ -109,7 +109,9 @@ def test_what_is_not_understood_is_refused_with_its_line(statement, tmp_path):
         translate(function, TARGETS["xtensa"].settings)
 
 
-@pytest.mark.parametrize("head", ["f(a) -> int", "f(a: int)", "f(a: int = 1) -> int", "f(*a) -> int"])
+@pytest.mark.parametrize(
+    "head", ["f(a) -> int", "f(a: int)", "f(a: int = 1) -> int", "f(*a) -> int"]
+)
 def test_a_signature_that_is_not_understood_is_refused(head, tmp_path):
     with pytest.raises(Unsupported):
         translate(_function(tmp_path, f"def {head}:\n    return 1"), TARGETS["xtensa"].settings)

@@ -31,7 +31,9 @@ class Unicorn(Machine):
         except ImportError as error:
             raise Missing("Unicorn is missing: pip install unicorn") from error
         self._error = unicorn.UcError
-        return_instruction = self._risc_v() if architecture == "rv32imc" else self._arm(architecture)
+        return_instruction = (
+            self._risc_v() if architecture == "rv32imc" else self._arm(architecture)
+        )
         for index in range(SLOTS + 1):
             self._core.mem_map(self.slot(index), SLOT_BYTES)
         self._traps = self.slot(SLOTS)

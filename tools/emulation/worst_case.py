@@ -1,11 +1,12 @@
-"""The most instructions that the scoring kernel can take. docs/performance.md has the formula."""
+"""The most instructions that the machine code of `predict` can take. docs/performance.md has the formula."""
 
-# For the call, each lane, each row of a pass and each term of a pass, as mpy-cross 1.29 emits them.
+# For the call, each lane, each row of a pass and each term of a pass: the slowest path
+# through each in the shipped code.
 COSTS = {
-    "xtensa": (40, 33, 18, 20),
-    "xtensawin": (200, 135, 100, 71),
-    "rv32imc": (200, 140, 100, 70),
-    "armv6m": (200, 150, 110, 77),
+    "xtensa": (150, 46, 28, 19),
+    "xtensawin": (120, 48, 29, 19),
+    "rv32imc": (180, 40, 30, 21),
+    "armv6m": (230, 61, 58, 26),
 }
 
 
