@@ -56,7 +56,8 @@ def log2_spread(table: "Words", row: "InTable", work: "Words | None") -> int:
 def constant_of(log: int, coarseness: int) -> int:
     """Return 2 * ln(2) * log as a row's constant: from Q.14 to the scores' format, saturating."""
     # log * 1453635 >> 14, in parts that fit a word for a coarseness up to 2.
-    log = min(log, 12110000 << 2 * coarseness)  # which saturates already
+    log = min(log, 12103000 << 2 * coarseness)  # which saturates already
     low = log & (1 << 14 + 2 * coarseness) - 1
     part = low * 88 + (low >> 14) * 11843 + ((low & 0x3FFF) * 11843 >> 14)
-    return min((log >> 14 + 2 * coarseness) * 1453635 + (part >> 2 * coarseness), MAX_WORD)
+    part >>= 2 * coarseness
+    return min((log >> 14 + 2 * coarseness) * 1453635, MAX_WORD - part) + part
