@@ -3,6 +3,8 @@
 The constants were measured with MicroPython on QEMU's lx106, the ESP8266's core, not on a chip.
 """
 
+from dataclasses import dataclass
+
 from intbayes.kernels import layout
 
 from .modelfile import Model
@@ -18,14 +20,27 @@ _PRODUCT = 18
 _OFFSET_CALL = 30_000  # a model with offsets has its readings converted in Python
 _OFFSET_LANE = 14_000
 
-# Bytes of heap that stay taken, on whichever of ESP8266 and ESP32 needs more.
-_PACKAGE = 4_500
-_PROJECTION_CODE = 4_650
-_OFFSET_CODE = 5_500
-_BLOCK = 16  # the heap's unit
-_WINDOW_CODE = 8_500
-_LOADING = 9_200  # more, for a moment: the code that reads the file, or that verifies a deploy
-_SAMPLE = 32  # for each feature of the check samples
+
+@dataclass(frozen=True)
+class Chip:
+    """Bytes of heap on one family of chips, measured on official firmware in an emulator."""
+
+    name: str
+    free: int  # what stock firmware leaves at the least; an ESP32's heap grows on demand
+    package: int  # the package's code and an empty model
+    planned: int  # more, for a model whose `predict` has more steps than scoring
+    stream: int  # more again, for a stream
+    passing: int  # more, for a moment: the code that opens a model
+    pointer: int = 4
+
+
+CHIPS = {  # by sys.platform
+    "esp8266": Chip("ESP8266", 32_000, 4_450, 3_050, 3_050, 8_000),
+    "esp32": Chip("ESP32", 100_000, 4_950, 3_250, 3_200, 8_000),
+    "rp2": Chip("RP2040", 180_000, 5_900, 7_750, 3_200, 8_000),  # its machine code is on the heap
+}
+_PLANNING = 5_000  # more again, for a moment, where there is more to plan
+SIMULATED = Chip("simulated", 0, 9_300, 4_900, 5_500, 12_500, pointer=8)
 
 
 def coefficient_bytes(model: Model) -> int:
@@ -49,32 +64,44 @@ def worst_instructions(model: Model) -> int:
     return total
 
 
-def heap_bytes(model: Model) -> int:
-    """Estimate the heap that the package and this model keep on a 32-bit board.
+def chip_for(platform: str) -> Chip:
+    """An unknown board is taken to be like the one that needs most."""
+    return SIMULATED if platform in ("linux", "darwin") else CHIPS.get(platform, CHIPS["rp2"])
+
+
+def heap_bytes(model: Model, chip: Chip = CHIPS["esp32"]) -> int:
+    """Estimate the heap that the package and this model keep.
 
     That is for `predict`, or for one stream if the model has windows.
     """
-    sections, table = model.sections, model.sections.table
-    work = 4 * table.scores_end
+    sections, table, block = model.sections, model.sections.table, 4 * chip.pointer
+    work = 4 * (table.scores_end + len(table.rows))
     texts = [label.encode() for label in model.labels if isinstance(label, str)]
-    sizes = [_PACKAGE, coefficient_bytes(model), work, sections.size(layout.TAG_FEATURES) + 1]
-    sizes += [_list_bytes(len(model.labels)), sections.size(layout.TAG_WINDOW)]
-    sizes += [_BLOCK + len(text) + 1 for text in texts]
-    sizes += [_BLOCK for label in model.labels if isinstance(label, float)]
-    if sections.projection:
-        sizes += [_PROJECTION_CODE, 4 * table.rows_start]  # with a copy of the lanes
+    sizes = [chip.package, coefficient_bytes(model), sections.size(layout.TAG_FEATURES) + 1]
+    sizes += [_list_bytes(len(model.labels), chip), sections.size(layout.TAG_WINDOW)]
+    sizes += [block + len(text) + 1 for text in texts]
+    sizes += [block for label in model.labels if isinstance(label, float)]
+    sizes += [work] * chip.name.startswith("ESP")  # the others have it on the stack
+    if _is_planned(model):
+        sizes.append(chip.planned)
     if table.offsets:
-        sizes += [_OFFSET_CODE, work, _list_bytes(len(table.offsets)), 8 * len(model.features)]
+        sizes += [_list_bytes(len(table.offsets), chip), 4 * len(table.offsets)]
     if window := sections.window:
-        sizes += [_WINDOW_CODE, 4 * window.length * len(window.axes)]
-    return sum(-(-size // _BLOCK) * _BLOCK for size in sizes)
+        sizes += [chip.stream, 4 * window.length * len(window.axes), 2 * work]
+    return sum(-(-size // block) * block for size in sizes)
 
 
-def peak_heap_bytes(model: Model) -> int:
-    """Estimate the free heap that a board needs to load this model and verify it."""
-    return heap_bytes(model) + _LOADING + _SAMPLE * len(model.features)
+def peak_heap_bytes(model: Model, chip: Chip) -> int:
+    """Estimate the free heap that a board needs to load this model and predict, or to verify it."""
+    passing = chip.passing + _PLANNING * _is_planned(model) + 8 * len(model.features)
+    return heap_bytes(model, chip) + passing + coefficient_bytes(model) // 5  # gaps in the heap
 
 
-def _list_bytes(items: int) -> int:
+def _is_planned(model: Model) -> bool:
+    sections = model.sections
+    return bool(sections.projection or sections.table.offsets or sections.window)
+
+
+def _list_bytes(items: int, chip: Chip) -> int:
     """A list that was read from JSON has doubled in size until its items fitted."""
-    return 4 << max(items - 1, 3).bit_length()
+    return chip.pointer << max(items - 1, 3).bit_length()

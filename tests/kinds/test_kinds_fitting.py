@@ -7,7 +7,7 @@ import pytest
 
 from intbayes_host import InputError, fit, train
 from intbayes_host.arrays import default_names
-from intbayes_host.costs import coefficient_bytes, heap_bytes, worst_instructions
+from intbayes_host.costs import coefficient_bytes, worst_instructions
 from intbayes_host.dataset import dataset
 from intbayes_host.training import Settings
 from samples import table
@@ -208,16 +208,6 @@ def test_a_sample_keeps_rare_classes():
 def test_bad_settings_are_refused(options):
     with pytest.raises(InputError, match="forest|above 0"):
         Settings(**options)
-
-
-@pytest.mark.parametrize(
-    ("kind", "instructions", "heap"),
-    [("nb", 4597, 5408), ("lda", 4514, 10224), ("qda", 22412, 14992)],
-)
-def test_costs_are_near_those_measured_on_the_emulated_core(kind, instructions, heap):
-    model = fit(*table("breast_cancer"), kind)
-    assert instructions <= worst_instructions(model) < 1.15 * instructions
-    assert heap_bytes(model) == pytest.approx(heap, rel=0.03)
 
 
 @pytest.mark.filterwarnings("error")

@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from intbayes._refit import restored
 from sklearn.naive_bayes import GaussianNB
 
 import intbayes
 import intbayes_host
 from intbayes import _cells
-from intbayes._refit import restored
 from samples import TABLES, fit_classes, table
 
 

@@ -1,5 +1,6 @@
 """Every call and kind, with a soft handler at every point, and from two threads."""
 
+from array import array
 from functools import cache
 
 import numpy as np
@@ -88,7 +89,7 @@ def in_two_threads(data, pairs, names):
         rows = [pair[side] for pair in pairs]
         rows = [x if form == "list" else array(form, x) for form, x in rows]
         return [
-            model.bind(x) if name == "bind" else lambda f=getattr(model, name), x=x: f(x)
+            model.bind(x) if name == "bind" else lambda n=name, x=x: getattr(model, n)(x)
             for x in rows
             for name in names
         ]

@@ -28,6 +28,7 @@ _ESP8266_OPTIONS = {
     "-fno-tree-fre --param=logical-op-non-short-circuit=0 --param=max-grow-copy-bb-insns=0 "
     "--param=max-fsm-thread-path-insns=1",
     "score": "-O2 -fno-tree-pre -fno-tree-dominator-opts",
+    "judge": "-Os -fno-caller-saves",
     "recipe1": "-Os -fira-region=mixed -fno-ivopts -fno-tree-dominator-opts",
     "score_lazily": _ESP8266_QUICK,
     "project": _ESP8266_QUICK,

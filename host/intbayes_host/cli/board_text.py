@@ -18,9 +18,12 @@ def board_rows(facts: BoardFacts) -> list[tuple[str, str]]:
 
 
 def proof_rows(facts: ProofFacts) -> list[tuple[str, str]]:
+    how = (
+        "score bit for bit as on the host" if facts["verified_scores"] else "get the host's labels"
+    )
     return [
         *board_rows(facts),
-        ("Verified", f"{facts['verified_samples']} check samples score bit for bit as on the host"),
+        ("Verified", f"{facts['verified_samples']} check samples {how}"),
         ("Heap", f"{facts['heap_bytes']:,} bytes for the package and the model"),
     ]
 

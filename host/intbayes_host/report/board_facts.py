@@ -21,6 +21,7 @@ class BoardFacts(TypedDict):
 class ProofFacts(BoardFacts):
     heap_bytes: int
     verified_samples: int
+    verified_scores: bool
 
 
 class TimingFacts(TypedDict):
@@ -62,7 +63,12 @@ def board_facts(board: Board, kernel: str, kernel_reason: str) -> BoardFacts:
 
 def proof_facts(board: Board, proof: Proof) -> ProofFacts:
     facts = board_facts(board, proof.kernel, proof.kernel_reason)
-    return {**facts, "heap_bytes": proof.heap_bytes, "verified_samples": proof.samples}
+    return {
+        **facts,
+        "heap_bytes": proof.heap_bytes,
+        "verified_samples": proof.samples,
+        "verified_scores": proof.scores,
+    }
 
 
 def bench_facts(board: Board, benchmark: Benchmark) -> BenchFacts:

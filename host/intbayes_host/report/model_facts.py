@@ -3,14 +3,10 @@
 from typing import TypedDict
 
 from ..arrays import Label
-from ..costs import heap_bytes, peak_heap_bytes
+from ..costs import CHIPS, heap_bytes, peak_heap_bytes
 from ..modelfile import Model
 from ..modelfile.table_section import LANE_BITS, Lanes
 from ..modelfile.window_section import Window
-
-# Heap that stock firmware leaves free at the least. An ESP32's heap grows on demand,
-# so `deploy` asks the board itself.
-_FREE_HEAP = {"ESP8266": 32_000, "ESP32": 100_000, "RP2040": 180_000}
 
 
 class WindowFacts(TypedDict):
@@ -56,7 +52,7 @@ def model_facts(model: Model) -> ModelFacts:
         "threshold": model.threshold,
         "flash_bytes": len(model.data),
         "ram_bytes": heap_bytes(model),
-        "fits": {board: peak_heap_bytes(model) <= heap for board, heap in _FREE_HEAP.items()},
+        "fits": {chip.name: peak_heap_bytes(model, chip) <= chip.free for chip in CHIPS.values()},
         "formats": [_format(lanes, at, name) for at, name in enumerate(model.features)],
     }
 
