@@ -16,11 +16,10 @@ from intbayes.kernels.layout import MAGIC
 from .. import kinds
 from ..errors import InputError
 from ..files import write_atomically
-from . import options
-from .output import command, note, show
+from . import options, signals
+from .output import command, show
 
 if TYPE_CHECKING:
-    from ..dataset import Dataset
     from ..reading import Table
 
 
@@ -71,9 +70,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SHARE",
         help="how often `classify` may call a normal reading unknown (default: 1%%)",
     )
-    counted = options.whole_number(1)
-    model.add_argument("--window", type=counted, metavar="N", help="classify windows of N samples")
-    model.add_argument("--hop", type=counted, metavar="M", help="start a window every M samples")
+    signals.add_arguments(parser)
 
     scoring = parser.add_argument_group("scoring")
     rows = scoring.add_mutually_exclusive_group()
@@ -90,22 +87,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from ..report.training_facts import training_facts
-    from ..training import Settings, train
+    from ..training import Settings
     from .training_text import training_lines
 
-    if (args.hop or args.rate) and not args.window:
-        raise InputError(f"{'--hop' if args.hop else '--rate'} needs --window.")
+    signals.check_arguments(args)
     _check_outputs(args)
     table, test = _read(args)
     settings = Settings(args.model, args.priors, args.false_alarms, args.seed, args.budget)
-    rows: tuple[Table | Dataset, Table | Dataset | None] = table, test
-    if args.window:
-        from ..windows import windowed
-
-        rows = windowed(table, args.window, args.hop, test)
-    for line in table.notes + (test.notes if test else []):
-        note(line)
-    training = train(rows[0], settings, test=rows[1], test_share=args.split)
+    training = signals.trained(args, table, test, settings)
     facts = training_facts(table, training)
     if args.report:
         from ..report.page import report_page
