@@ -2,6 +2,7 @@ import hashlib
 import itertools
 import json
 import random
+import re
 from functools import cache
 
 import pytest
@@ -158,7 +159,7 @@ def test_a_frozen_package_is_noticed(board, monkeypatch):
 
 def test_damage_in_transit_is_caught_before_the_switch(board, monkeypatch, release):
     deploy(board, release(OLD_MODEL))
-    Cable(monkeypatch).damage = lambda data: data.replace(b"AAAA", b"AAAB")
+    Cable(monkeypatch).damage = lambda data: re.sub(rb"b'[\w+/]{3}", b"b'AAB", data)
     with pytest.raises(BoardError, match="damaged on the way"):
         deploy(board, release(bytes(99)))
     assert state(board) == (1, 1)

@@ -1,4 +1,5 @@
 import math
+import os
 import random
 from types import SimpleNamespace
 
@@ -227,3 +228,11 @@ class Firmware:
 sys.modules["sys"] = Firmware
 """)
     assert message in refusal(f"sim:{flash}")
+
+
+def test_closing_unlocks_the_port_although_a_starting_child_has_a_copy(sim_port):
+    with connect(sim_port) as board:
+        copy = os.dup(board._wire._port.fd)
+    with connect(sim_port) as board:
+        assert board.run("print(1)") == ["1"]
+    os.close(copy)

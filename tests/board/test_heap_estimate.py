@@ -44,7 +44,8 @@ def test_the_estimates(flash, name):
         taken = 200_000 - board.facts.free_heap
         kept = deploy(board, model, "model.ib").proof.heap_bytes
     if name in ("30 x 2", "64 x 10", "wide"):  # the others are planned at their first call
-        assert kept == pytest.approx(heap_bytes(model, SIMULATED), rel=0.08)
+        # MicroPython's pool of names grows by 1.7 kB at a time, sooner or later by what ran before.
+        assert -2000 < kept - heap_bytes(model, SIMULATED) < 400
     peak = peak_heap_bytes(model, SIMULATED)
     assert verifies_in(taken + peak, flash, model)
     assert not verifies_in(taken + peak * 6 // 10, flash, model)

@@ -1,8 +1,10 @@
 """The commands that use a board, through the real mpremote on the simulated one."""
 
 import os
+import re
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,7 @@ import pytest
 
 import intbayes_host
 from intbayes_host import selftest
+from intbayes_host.board import connect
 from intbayes_host.deploying import verify
 from intbayes_host.sim import simulated_board
 
@@ -82,14 +85,40 @@ def test_a_save_that_was_cut_short_still_counts(cli, flash, port, command):
     ).read_bytes() == saved
 
 
-def test_a_model_that_fails_verification_is_taken_back(cli, flash, port, monkeypatch):
-    cli("deploy", "model.ib", port)
+@pytest.mark.parametrize("empty", [False, True])
+def test_a_model_that_fails_verification_changes_nothing(cli, flash, port, monkeypatch, empty):
+    if not empty:
+        cli("deploy", "model.ib", port)
+    before = files_in(flash)
     other = intbayes_host.load("model.ib").on_board
     fingerprint = verify.fingerprint
     monkeypatch.setattr(verify, "fingerprint", lambda _: fingerprint(other))
     message = cli.error("deploy", "other.ib", port)
-    assert "scores differ" in message and "earlier model is back" in message
-    assert (flash / "model.ib").read_bytes() == Path("model.ib").read_bytes()
+    assert "scores differ" in message and "Nothing was changed" in message
+    assert files_in(flash) == before
+
+
+@pytest.mark.parametrize("name", ["nb", "windows"])
+def test_the_hint_runs_and_only_a_stream_brings_its_code(cli, flash, port, name):
+    output = cli("deploy", selftest.FOLDER / f"{name}.ib", port)
+    snippet = textwrap.dedent(output.partition("On the board:\n")[2].partition("Next:")[0])
+    with connect(f"sim:{flash}") as board:
+        assert board.run(snippet) == ["None" if name == "windows" else "versicolor"]
+    cli("deploy", "model.ib", "--name", "second.ib", port)
+    assert (flash / "lib/intbayes/_calls/stream.mpy").exists() == (name == "windows")
+
+
+def test_a_program_is_told_what_the_board_lacks(cli, flash, port):
+    (flash / "driver.py").write_text("raise SystemError")
+    imports = "import time, driver, intbayes\nfrom mpu6050 import MPU\n"
+    Path("program.py").write_text(imports + "try: import other\nexcept ImportError: pass")
+    cli("deploy", "model.ib", "--main", "program.py", port)
+    assert re.findall(r"imports (\w+)", cli.err) == ["mpu6050"]
+
+
+def test_a_board_without_hashlib_is_told_so(cli, flash, port):
+    (flash / "hashlib.py").write_text("import no_hashlib")
+    assert "has no hashlib" in cli.error("deploy", "model.ib", port)
 
 
 def test_a_model_too_large_for_the_heap_is_refused(cli, flash):

@@ -2,7 +2,7 @@
 
 from .errors import BoardError
 from .facts import Facts
-from .installer import install, scratch_files
+from .installer import Drafts, install, scratch_files
 from .link import Board, connect
 from .package import package_files
 from .plan import Plan, has_frozen_package, plan_install
@@ -10,6 +10,7 @@ from .plan import Plan, has_frozen_package, plan_install
 __all__ = [
     "Board",
     "BoardError",
+    "Drafts",
     "Facts",
     "Plan",
     "connect",

@@ -10,6 +10,8 @@ _REMEDIES = {
     "Remove native and viper code from what boot.py imports.",
     r"MemoryError": "The board has too little free memory. "
     "Make boot.py import less, or use a smaller model.",
+    r"ImportError.*hashlib": "This firmware has no hashlib, with which intbayes checks every "
+    "model file. Flash a build that has it.",
     r"OSError: (\[Errno )?28\b": "The board's flash is full. Remove files that you do not need.",
     r"OSError: (\[Errno )?(19|30)\b": "The board has no filesystem that can be written. "
     "Check what boot.py mounts, or flash the firmware again.",

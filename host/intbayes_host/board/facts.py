@@ -48,6 +48,7 @@ class Facts:
     free_flash: int  # bytes
     lib: str  # Where packages are installed.
     search_path: tuple[str, ...]  # sys.path, with each folder absolute.
+    inflates: bool = False  # Whether it has the module `deflate`.
 
     @property
     def simulated(self) -> bool:
@@ -88,4 +89,5 @@ def read_facts(port: str, report: Report) -> Facts:
         free_flash=report["flash"],
         lib=libs[0],
         search_path=tuple(search_path),
+        inflates=report["inflates"],
     )

@@ -5,7 +5,8 @@ Everything is first written to a work folder and verified there. Renames then pu
 
 import base64
 import posixpath
-from collections.abc import Collection, Iterator, Sequence
+import zlib
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -13,7 +14,8 @@ from ..progress import progress
 from . import wire
 from .errors import BoardError
 from .link import CHUNK, Board, digest
-from .plan import Layout, Plan, tidy_up
+from .package import PACKAGE
+from .plan import Layout, Plan, define_scripts, tidy_up
 
 _SPARE_BLOCKS = 12  # littlefs takes two for each of five new folders, and copies on write.
 
@@ -34,10 +36,24 @@ class _Steps:
         self.moves.append((path, f"{self.work}/{len(self.moves)}"))
 
 
-def install(board: Board, plan: Plan, replace: Collection[str] = ()) -> None:
+@dataclass(frozen=True)
+class Drafts:
+    """Where the new files are, before any of them is in place."""
+
+    paths: dict[str, str]  # by the path that each will have; an unchanged file has none
+    lib: str | None  # the folder from which to import the package, if that changes
+
+
+def install(
+    board: Board,
+    plan: Plan,
+    replace: Collection[str] = (),
+    check: Callable[[Drafts], None] | None = None,
+) -> None:
     """Bring the board in line with `plan`. Soft-reset it before importing the new package.
 
-    Each of `plan.conflicts` stops the install unless it is in `replace`.
+    Each of `plan.conflicts` stops the install unless it is in `replace`. So does an error from
+    `check`, which can try the drafts.
     """
     blocked = [f"{path} {why}" for path, why in plan.conflicts.items() if path not in replace]
     if blocked:
@@ -46,19 +62,39 @@ def install(board: Board, plan: Plan, replace: Collection[str] = ()) -> None:
             "in the way with mpremote, or give --force to discard it."
         )
     if not plan.changed and not plan.obsolete:
+        if check:
+            check(Drafts({}, None))
         return
     steps = _list_steps(plan)
     tidy_up(board, plan.layout)
     _require_room(board, steps)
     try:
         _stage(board, steps)
-        board.call("move_files", steps.moves, timeout=3 * wire.PATIENCE)
-    except BoardError as error:
-        if error.traceback:  # The board still answers, so give its flash back now.
+        if check:
+            _try_drafts(board, plan.layout, steps, check)
+        board.call("move_files", steps.moves, timeout=wire.flash_patience())
+    except BoardError:
+        if board.answering:  # so give its flash back now
             with suppress(BoardError):
                 tidy_up(board, plan.layout)
         raise
     tidy_up(board, plan.layout)
+
+
+def _try_drafts(
+    board: Board, layout: Layout, steps: _Steps, check: Callable[[Drafts], None]
+) -> None:
+    paths = {path: draft for draft, path in steps.moves}
+    # Only for the trial does the package's folder have the name by which it is imported.
+    names = [(paths[layout.package], f"{layout.work}/{PACKAGE}")] if layout.package in paths else []
+    board.call("move_files", names, timeout=wire.flash_patience())
+    try:
+        check(Drafts(paths, layout.work if names else None))
+    finally:
+        if board.answering:
+            board.soft_reset()  # What ran may have filled the heap.
+    define_scripts(board)
+    board.call("move_files", [pair[::-1] for pair in names], timeout=wire.flash_patience())
 
 
 @contextmanager
@@ -119,14 +155,19 @@ def _require_room(board: Board, steps: _Steps) -> None:
 
 def _stage(board: Board, steps: _Steps) -> None:
     for draft, source in steps.copies.items():
-        board.call("stage_copy", source, draft)
+        board.call("stage_copy", source, draft, timeout=wire.flash_patience())
     to_send = {draft: data for draft, data in steps.drafts.items() if draft not in steps.copies}
     with progress("Installing", sum(map(len, to_send.values())), "B") as bar:
         for draft, data in to_send.items():
             for start in range(0, len(data) or 1, CHUNK):
                 chunk, last = data[start : start + CHUNK], start + CHUNK >= len(data)
-                board.call("stage_chunk", draft, base64.b64encode(chunk), last)
+                # Raw deflate with a window of 1 kB, where the board can undo it.
+                packer = zlib.compressobj(9, wbits=-10)
+                packed = packer.compress(chunk) + packer.flush()
+                use = board.facts.inflates and len(packed) < len(chunk)
+                text = base64.b64encode(packed if use else chunk)
+                board.call("stage_chunk", draft, text, use, last, timeout=wire.flash_patience())
                 bar.update(len(chunk))
-    hashes = board.call("hash_files", list(steps.drafts), timeout=3 * wire.PATIENCE)
+    hashes = board.call("hash_files", list(steps.drafts), timeout=wire.flash_patience())
     if hashes != [digest(data) for data in steps.drafts.values()]:
         raise board.garbled("a file")

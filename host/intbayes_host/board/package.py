@@ -11,6 +11,9 @@ from .facts import Facts
 PACKAGE = "intbayes"
 MIP_RECEIPT = "mip.sha256"
 BYTECODE_FOLDER = "_bytecode"  # its files go into the package's own folder
+OPEN_MODULE = "_open.mpy"
+STREAM_MODULE = "_calls/stream.mpy"
+_FOR_STREAMS = re.compile(r"/(stream|blocks|window|recipe|feed_)[^/]*$")
 _SOURCE = Path(str(files(PACKAGE)))
 _MPY_VERSION = (6, 3)  # Bytecode needs the first number to match, machine code both.
 _HEADER_SIZE = 3  # of an .mpy file: its version and instruction set
@@ -28,7 +31,7 @@ def in_order(names: Iterable[str]) -> list[str]:
     )
 
 
-def package_files(facts: Facts) -> dict[str, bytes]:
+def package_files(facts: Facts, with_streams: bool = True) -> dict[str, bytes]:
     """Return the .mpy files for a board, by their paths on it."""
     if facts.mpy_version[0] != _MPY_VERSION[0]:
         raise BoardError(
@@ -45,4 +48,5 @@ def package_files(facts: Facts) -> dict[str, bytes]:
             rest = sorted((_SOURCE / "kernels" / "native").glob("*.mpy"))
             paths += [first, *(path for path in rest if path.read_bytes().startswith(header))]
     names = in_order(path.relative_to(_SOURCE).as_posix() for path in paths)
+    names = [name for name in names if with_streams or not _FOR_STREAMS.search(name)]
     return {f"{facts.lib}/{PACKAGE}/{on_board(n)}": (_SOURCE / n).read_bytes() for n in names}

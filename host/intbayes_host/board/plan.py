@@ -76,10 +76,10 @@ def plan_install(board: Board, files: Mapping[str, bytes]) -> Plan:
     with_package = any(map(layout.in_package, files))
     rivals = _rivals(board, layout) if with_package else []
     others = [path for path in files if not layout.in_package(path)] + rivals
-    hashes = board.call("hash_files", others, timeout=3 * wire.PATIENCE)
+    hashes = board.call("hash_files", others, timeout=wire.flash_patience())
     found = {path: value for path, value in zip(others, hashes, strict=True) if value is not None}
     if with_package:
-        inside = board.call("hash_folder", layout.package, timeout=3 * wire.PATIENCE)
+        inside = board.call("hash_folder", layout.package, timeout=wire.flash_patience())
         found |= {f"{layout.package}/{name}": value for name, value in inside.items()}
 
     wanted = {path: digest(data) for path, data in files.items()}
@@ -102,18 +102,18 @@ def plan_install(board: Board, files: Mapping[str, bytes]) -> Plan:
 
 def tidy_up(board: Board, layout: Layout) -> None:
     """Remove whatever an install, cut short or complete, has left behind."""
-    _define_scripts(board)
+    define_scripts(board)
     arguments = layout.package, layout.work, digest(layout.stand_in)
-    board.call("tidy_up", *arguments, timeout=3 * wire.PATIENCE)
+    board.call("tidy_up", *arguments, timeout=wire.flash_patience())
 
 
 def has_frozen_package(board: Board) -> bool:
     """Say whether the firmware has the package built in, where it hides any installed one."""
-    _define_scripts(board)
+    define_scripts(board)
     return ".frozen" in _before_lib(board) and board.call("is_frozen", PACKAGE)
 
 
-def _define_scripts(board: Board) -> None:
+def define_scripts(board: Board) -> None:
     board.define(REMOTE / "read.py")
     board.define(REMOTE / "install.py")
 

@@ -17,6 +17,11 @@ _NUDGE_SECONDS = 0.25
 _BANNER = b"raw REPL; CTRL-B to exit\r\n"
 
 
+def flash_patience() -> float:
+    """Seconds for a command that works on files. littlefs may first rewrite a whole folder."""
+    return 12 * PATIENCE
+
+
 class _TimedSerial:
     """Stands in for mpremote's serial port, and raises TimeoutError at a deadline.
 
@@ -106,7 +111,7 @@ class Wire:
         """Run `code`, passing on each line it prints, within `seconds` in all or per line."""
         silent = (
             f"the board did not answer within {seconds:g} s, or it restarted. "
-            "Check its power supply and cable, reset it, and try again."
+            "If it is only slow, try again. Otherwise reset it, and check its power and cable."
         )
         self.ready = False
         with self._explaining(silent), redirect_stdout(io.StringIO()):
@@ -140,6 +145,9 @@ class Wire:
         with suppress(OSError):
             self._port.write(b"\r\3")
             self._transport.exit_raw_repl()
+        with suppress(OSError):
+            # Closing alone would leave it locked while a child process that is starting has a copy.
+            self._port.exclusive = False
         with suppress(OSError):
             self._transport.close()
         self._port.close()  # mpremote does not get this far on a port that has gone.

@@ -7,9 +7,15 @@ examples:
 
 import argparse
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from . import options
-from .output import columns, command, show
+from .output import columns, command, note, show
+
+if TYPE_CHECKING:
+    from ..modelfile import Model
+
+_SHOWN = 8  # readings that a snippet lists one by one
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +40,8 @@ def run(args: argparse.Namespace) -> None:
     program = Path(args.main).read_bytes() if args.main else None
     with connect(args.port) as board:
         done = deploy(board, model, args.name, program, args.force)
+    for name in done.lacking:
+        note(f"{args.main} imports {name}, which is not on the board. Copy it there with mpremote.")
     proof = proof_facts(board, done.proof)
     facts = {
         **proof,
@@ -41,6 +49,7 @@ def run(args: argparse.Namespace) -> None:
         "sent": done.sent,
         "unchanged": done.unchanged,
         "kept": done.kept,
+        "lacking": done.lacking,
     }
     sent = f"{len(done.sent)} file{'s' * (len(done.sent) != 1)} ({done.sent_bytes:,} bytes)"
     rows = [*proof_rows(proof), ("Sent", f"{sent}; {done.unchanged} unchanged")]
@@ -50,7 +59,23 @@ def run(args: argparse.Namespace) -> None:
     lines = [
         *columns(rows, left=2),
         "",
-        f"On the board: model = intbayes.load({args.name!r}); model.predict(readings)",
+        "On the board:",
+        *(f"  {line}" for line in _snippet(model, args.name)),
         f"Next: {command('bench', args.model, *port)}",
     ]
     show(args, facts, lines)
+
+
+def _snippet(model: "Model", name: str) -> list[str]:
+    """Return a program that runs as it stands."""
+    window = model.sections.window
+    count = len(window.axes if window else model.features)
+    zeros = f"[0] * {count}" if count > _SHOWN else str([0] * count)
+    lines = ["import intbayes", f"model = intbayes.load({name!r})"]
+    if not window:
+        return [*lines, f"print(model.predict({zeros}))  # your readings, as in model.features"]
+    return [
+        *lines,
+        "stream = model.stream()",
+        f"print(stream.push({zeros}))  # call it for each sample: None until there is a label",
+    ]

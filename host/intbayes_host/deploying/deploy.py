@@ -1,5 +1,6 @@
 """Putting a model on a board, for good or for one command, and fetching it back."""
 
+import ast
 import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from intbayes.kernels.layout import MAGIC, SPARE_SUFFIX
 from ..board import (
     Board,
     BoardError,
+    Drafts,
     has_frozen_package,
     install,
     package_files,
@@ -18,6 +20,7 @@ from ..board import (
     scratch_files,
 )
 from ..board.link import REMOTE, digest
+from ..board.package import OPEN_MODULE, PACKAGE, STREAM_MODULE
 from ..errors import InputError
 from ..modelfile import Model
 from ..modelfile.board_code import is_whole
@@ -32,6 +35,7 @@ class Deployment:
     unchanged: int
     kept: str | None  # where a model that intbayes had not deployed was copied
     proof: Proof
+    lacking: list[str]  # what the program imports and the board has not
 
 
 def board_path(board: Board, name: str) -> str:
@@ -42,32 +46,53 @@ def board_path(board: Board, name: str) -> str:
 def deploy(
     board: Board, model: Model, name: str, program: bytes | None = None, force: bool = False
 ) -> Deployment:
-    """Install what has changed, and verify it. If that fails, put the earlier model back."""
+    """Send what has changed, verify it, and only then put it in place."""
     require_heap(board, model)
     path = board_path(board, name)
-    files = _package(board) | {path: model.data}
+    files = _package(board, model) | {path: model.data}
     if program is not None:
         files[board_path(board, "main.py")] = program
     _finish_saving(board, path)
     plan = plan_install(board, files)
     replace = set(plan.conflicts) if force else set()
-    earlier = board.read_file(path) if path in plan.changed else None
+    earlier = board.read_file(path) if path in plan.conflicts else None
     kept = None
-    if earlier and path in plan.conflicts and earlier.startswith(MAGIC):
+    if earlier and earlier.startswith(MAGIC):  # it may hold what the board has learned
         replace.add(path)
-        if replace >= plan.conflicts.keys():  # it may hold what the board has learned
-            kept = _keep(board, path, earlier)
-    install(board, plan, replace)
+        kept = _free_name(board, path, earlier)
+        plan = plan_install(board, {kept: earlier} | files)
+    proofs: list[Proof] = []
+
+    def check(drafts: Drafts) -> None:
+        try:
+            proofs.append(verify(board, model, drafts.paths.get(path, path), drafts.lib))
+        except BoardError as error:
+            raise BoardError(f"{error} Nothing was changed.", error.traceback) from error
+
+    install(board, plan, replace, check)
+    sent = [changed for changed in plan.changed if changed != kept]
+    sent_bytes = sum(len(files[changed]) for changed in sent)
+    lacking = _lacking(board, program) if program else []
+    return Deployment(path, sent, sent_bytes, len(files) - len(sent), kept, proofs[0], lacking)
+
+
+def _lacking(board: Board, program: bytes) -> list[str]:
+    """Return the modules that a program imports, outside any `try`, and the board has not."""
     try:
-        proof = verify(board, model, path)
-    except BoardError as error:
-        if not earlier or not board.answering:
-            raise
-        board.soft_reset()
-        install(board, plan_install(board, {path: earlier}))
-        raise BoardError(f"{error} The earlier model is back in place.") from error
-    sent_bytes = sum(len(files[changed]) for changed in plan.changed)
-    return Deployment(path, plan.changed, sent_bytes, len(files) - len(plan.changed), kept, proof)
+        tree = ast.parse(program)
+    except (SyntaxError, ValueError):  # MicroPython will say so itself
+        return []
+    tries = [node for node in ast.walk(tree) if isinstance(node, ast.Try)]
+    guarded = {inner for node in tries for inner in ast.walk(node)}
+    names: list[str] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import) and node not in guarded:
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node not in guarded and node.module:
+            names.append(node.module)
+    board.define(REMOTE / "install.py")
+    tops = dict.fromkeys(name.partition(".")[0] for name in names)
+    return [name for name in tops if not board.call("can_import", name)]
 
 
 def _finish_saving(board: Board, path: str) -> None:
@@ -79,21 +104,26 @@ def _finish_saving(board: Board, path: str) -> None:
         board.call("os.remove", path + SPARE_SUFFIX)
 
 
-def _package(board: Board) -> dict[str, bytes]:
-    return {} if has_frozen_package(board) else package_files(board.facts)
+def _package(board: Board, model: Model | None) -> dict[str, bytes]:
+    """Return the package, with the code for streams only if this or an earlier model has any."""
+    if has_frozen_package(board):
+        return {}
+    folder = f"{board.facts.lib}/{PACKAGE}"
+    places = folder, f"{folder}/{OPEN_MODULE}", f"{folder}/{STREAM_MODULE}"
+    installed, this_layout, streams = (board.call("hash_file", at) is not None for at in places)
+    had_streams = streams or installed and not this_layout  # the first release always had them
+    return package_files(board.facts, not model or bool(model.sections.window) or had_streams)
 
 
-def install_package(board: Board) -> None:
-    install(board, plan_install(board, _package(board)))
+def install_package(board: Board, model: Model | None = None) -> None:
+    install(board, plan_install(board, _package(board, model)))
 
 
-def _keep(board: Board, path: str, data: bytes) -> str:
-    """Copy a model to the first numbered name that is free, or that already has it."""
+def _free_name(board: Board, path: str, data: bytes) -> str:
+    """Return the first numbered name that is free, or that already has this model."""
     stem, suffix = posixpath.splitext(path)
     names = (f"{stem}-kept-{number}{suffix}" for number in count(1))
-    kept = next(name for name in names if board.call("hash_file", name) in (None, digest(data)))
-    install(board, plan_install(board, {kept: data}))
-    return kept
+    return next(name for name in names if board.call("hash_file", name) in (None, digest(data)))
 
 
 @contextmanager
@@ -103,7 +133,7 @@ def visiting(board: Board, model: Model, *others: bytes) -> Iterator[tuple[Proof
     Also give the paths of temporary files that hold the model and `others`.
     """
     require_heap(board, model)
-    install_package(board)
+    install_package(board, model)
     with scratch_files(board, [model.data, *others]) as paths:
         yield verify(board, model, paths[0]), paths
 

@@ -37,12 +37,21 @@ def require_heap(board: Board, model: Model) -> None:
         )
 
 
-def verify(board: Board, model: Model, path: str) -> Proof:
-    """Load the board's file at `path` into its global `model`, and compare it with ours."""
-    if model.sections.window:
+def verify(board: Board, model: Model, path: str, lib: str | None = None) -> Proof:
+    """Load the board's file at `path` into its global `model`, and compare it with ours.
+
+    `lib` is a folder from which to import the package, in place of the installed one.
+    """
+
+    def reset() -> None:
         board.soft_reset()
+        if lib:
+            board.call("__import__('sys').path.insert", 0, lib)
+
+    if model.sections.window:
+        reset()
         verify_stream(board, model, path)
-    board.soft_reset()
+    reset()
     board.define(REMOTE / "verify.py")
     kernel, reason, heap = board.call("load_and_measure", path, len(model.features), timeout=SLOW)
     rows = np.array(list(samples(model.on_board, (0, 1, -2, 90))), dtype="<f4")

@@ -19,8 +19,13 @@ def report_facts() -> dict:
         flash = volume[1] * volume[4]
     except (OSError, AttributeError):
         home, flash = "/", 0
+    try:
+        inflates = bool(__import__("deflate").DeflateIO)
+    except (ImportError, AttributeError):
+        inflates = False
     gc.collect()
     return {
+        "inflates": inflates,
         "name": sys.implementation.name,
         "version": tuple(sys.implementation.version)[:3],
         "machine": getattr(sys.implementation, "_machine", ""),

@@ -64,6 +64,18 @@ def is_frozen(name: str) -> bool:
         sys.modules.pop(name, None)
 
 
+# A file of the user's is only looked for, as importing it could do anything.
+def can_import(name: str) -> bool:
+    for folder in sys.path:
+        for ending in "", ".py", ".mpy":
+            if hash_file((folder and folder + "/") + name + ending) is not None:
+                return True
+    try:
+        return bool(__import__(name))
+    except ImportError:
+        return False
+
+
 def hash_files(paths: list) -> list:
     return [hash_file(path) for path in paths]
 
@@ -80,12 +92,22 @@ def hash_folder(path: str) -> dict:
 
 
 # The file stays open between chunks: reopening one makes littlefs copy its last block.
-def stage_chunk(path: str, text: bytes, last: bool) -> None:
+def stage_chunk(path: str, text: bytes, packed: bool, last: bool) -> None:
     global staged_file
     if not staged_file:
         make_parents(path)
         staged_file = open(path, "wb")
-    staged_file.write(binascii.a2b_base64(text))
+    data = binascii.a2b_base64(text)
+    if packed:
+        from io import BytesIO
+
+        from deflate import RAW, DeflateIO
+
+        try:
+            data = DeflateIO(BytesIO(data), RAW, 10).read()
+        except (OSError, EOFError):
+            pass  # damaged on the way, which the file's hash will show
+    staged_file.write(data)
     if last:
         staged_file.close()
         staged_file = None
