@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/intbayes demo $(if $(PORT),--port "$(PORT)")
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest $(if $(PORT),tests/on_board --port "$(PORT)",-n auto)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -38,3 +38,7 @@ def sim_port(flash):
     """The serial port of a running simulated board."""
     with simulated_board(flash) as port:
         yield port
+
+
+def pytest_addoption(parser):
+    parser.addoption("--port", help="the board for tests/on_board (default: a simulated one)")

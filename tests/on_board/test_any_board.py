@@ -1,0 +1,216 @@
+"""Every kind and call against CPython, and what only a chip shows: heap, stack and interrupts."""
+
+import pytest
+
+from intbayes_host.costs import chip_for, heap_bytes
+from samples import model_of
+
+KINDS = "nb", "mixture", "lda", "qda", "offset", "learned"
+
+
+def every_call(path, kernel):
+    from array import array
+
+    import intbayes
+
+    model = intbayes.load(path, kernel)
+    start = 10**9 if "offset" in path else 0
+    rows = [start + 6, 2.75, 5, 1.5], (start + 5, 3, 1, 0), array("f", [0, -8, 1e9, 0.125])
+    rows += array("h", [7, 3, 6, 2]), bytearray([6, 3, 4, 1]), [2**40, 1, True, 0]
+    if model.kind in ("nb", "mixture"):
+        rows += ([start + 6, None, 5, float("nan")],)
+    found = [model.bind(x)() for x in rows]
+    for name in "predict", "classify", "distance", "predict_proba", "scores":
+        found.append([getattr(model, name)(x) for x in rows])
+    return found
+
+
+@pytest.mark.parametrize("kernel", [None, "bytecode"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_and_call(bench, on_host, kind, kernel):
+    assert bench(every_call, f"{kind}.ib", kernel) == every_call(f"{kind}.ib", None)
+
+
+def test_machine_code_runs_wherever_the_firmware_can_load_it(bench):
+    def kernel():
+        import intbayes
+
+        model = intbayes.load("nb.ib")
+        model.classify([0] * 4)
+        return model.kernel, model.kernel_reason
+
+    name, reason = bench(kernel)
+    if bench.board.facts.arch and not any(
+        chip in bench.board.facts.machine for chip in ("C2", "S2")
+    ):
+        assert (name, reason) == ("native", "the fastest here")
+    else:
+        assert name == "native" or reason.startswith("no machine code: ")
+
+
+def learn_and_save(path):
+    import intbayes
+
+    model = intbayes.load(path) if path else intbayes.new(["r", "g", "b"])
+    width = 30 if path else 3
+    for step in range(24):
+        model.learn([step % 2 * 40 + (step + at) * 7 % 5 for at in range(width)], step % 2)
+    x = [41] * width
+    found = model.predict(x), model.classify(x), model.predict_proba(x)
+    model.save("learned-here.ib")
+    model = None
+    return found, intbayes.load("learned-here.ib").predict(x)
+
+
+@pytest.mark.parametrize("path", [None, "30x2.ib"])
+def test_learning_and_saving(bench, on_host, path):
+    assert bench(learn_and_save, path) == learn_and_save(path)
+
+
+def stream_windows():
+    import struct
+
+    import intbayes
+
+    stream, found = intbayes.load("windows.ib").stream(), []
+    for at in range(96):
+        sample = [at * 37 % 101 - 350, at * 59 % 127 + 440, at * 83 % 131 + 8130]
+        if at < 48:
+            label = stream.push(sample)
+        else:
+            label = stream.push_block(struct.pack(">3h", *sample), "big")
+        if label is not None:
+            found.append((at, label, list(stream.features)))
+    return found
+
+
+def test_a_stream(bench, on_host):
+    assert bench(stream_windows) == stream_windows() != []
+
+
+def test_the_heap_is_within_the_estimate(bench):
+    def kept():
+        import gc
+
+        gc.collect()
+        before = gc.mem_alloc()
+        import intbayes
+
+        model = intbayes.load("30x2.ib")
+        model.predict([0] * 30)
+        gc.collect()
+        return model.kernel, gc.mem_alloc() - before
+
+    kernel, used = bench(kept)
+    estimate = heap_bytes(model_of("breast_cancer"), chip_for(bench.platform))
+    # The pool of names grows in steps, and bytecode kernels stay in the heap with their planner.
+    assert estimate // 2 < used < estimate + (2000 if kernel == "native" else 16000)
+
+
+@pytest.mark.parametrize("call", ["predict", "classify", "stream", "learn", "save"])
+def test_a_first_call_leaves_stack_for_the_program(bench, call):
+    def nested(depth, call):
+        if depth:
+            return nested(depth - 1, call)
+        import intbayes
+
+        model = intbayes.load("windows.ib" if call == "stream" else "nb.ib")
+        if call == "stream":
+            return model.stream().push([0, 0, 0]) is None
+        if call in ("learn", "save"):
+            model.learn([5, 3, 1, 0], "setosa")
+        if call == "save":
+            model.save("deep.ib")
+        return (model.classify if call == "classify" else model.predict)(
+            [5, 3, 1, None]
+        ) == "setosa"
+
+    assert bench(nested, 3, call)
+
+
+def test_a_handler_that_learns_during_save(bench):
+    def interrupted():
+        import micropython
+
+        import intbayes
+
+        model, state = intbayes.load("nb.ib"), [0, 0]  # points to wait, and rows learned
+
+        def handler(_):
+            if state[0]:
+                state[0] -= 1
+                if state[0]:
+                    micropython.schedule(handler, 0)
+                else:
+                    model.learn([5, 3, 1, 0], "setosa")
+                    state[1] += 1
+
+        for wait in range(1, 200, 13):
+            state[0] = wait
+            micropython.schedule(handler, 0)
+            model.save("busy.ib")
+            state[0] = 0
+            with open("next.txt", "w") as file:
+                file.write(str(wait))
+            with open("next.txt") as file:
+                assert file.read() == str(wait)
+        model = None
+        return state[1] > 5, intbayes.load("busy.ib").predict([5, 3, 1, 0])
+
+    assert bench(interrupted) == (True, "setosa")
+
+
+def test_a_long_run_beside_a_timer_and_a_thread(bench):
+    def soak(rounds):
+        import sys
+        import time
+
+        import intbayes
+
+        model = intbayes.load("lda.ib")
+        rows = [5.0, 3.5, 1.5, 0.25], [7, 3, 6, 2], (6.0, 2.75, 4.25, 1.25)
+        calls = model.predict, model.classify, model.predict_proba
+        expected = [[call(x) for call in calls] for x in rows]
+        runs, wrong, done = [0, 0, 0], [0, 0, 0], [False]
+
+        def check(who):
+            runs[who] += 1
+            wrong[who] += [call(rows[who]) for call in calls] != expected[who]
+
+        def other():
+            while not done[0]:
+                check(2)
+            done.append(True)
+
+        timer = None
+        if sys.platform in ("esp8266", "esp32", "rp2"):
+            from machine import Timer
+
+            timer = Timer(0 if sys.platform == "esp32" else -1)
+            soft = (
+                {"hard": False}
+                if "rp2" in sys.platform and sys.implementation.version >= (1, 26)
+                else {}
+            )
+            timer.init(period=5, callback=lambda _: check(1), **soft)
+        if sys.platform in ("esp32", "linux", "darwin"):
+            import _thread
+
+            _thread.start_new_thread(other, ())
+        else:
+            done.append(True)
+        try:
+            for _ in range(rounds if model.kernel == "native" else rounds // 100):
+                check(0)
+        finally:
+            done[0] = True
+            if timer:
+                timer.deinit()
+            while len(done) < 2:
+                time.sleep_ms(5)
+        return runs, wrong
+
+    runs, wrong = bench(soak, 50_000)
+    assert wrong == [0, 0, 0]
+    assert runs[1] > 10 or bench.board.facts.simulated
+    assert runs[2] > 10 or bench.platform not in ("esp32", "linux", "darwin")
