@@ -7,16 +7,16 @@ from intbayes.kernels import layout
 
 from .modelfile import Model
 
-# Instructions. The kernels' loops set the small ones, and the interpreter the large ones.
-_CALL = 3_000
-_LANE = 30
-_ROW = 20
-_TERM = 20
-_PROJECTION = 150
-_OUTPUT = 10
+# Instructions. tests/emulated/test_costs.py holds them to the shipped code.
+_CALL = 630
+_LANE = 23
+_ROW = 12
+_TERM = 18
+_OUTPUT = 33
 _PRODUCT = 18
-_OFFSET_CALL = 30_000  # a model with offsets has its readings converted in Python
-_OFFSET_LANE = 14_000
+_OFFSET_CALL = 55  # a model with offsets walks its lanes again,
+_OFFSET_LANE = 13
+_OFFSET = 80  # and converts again those that have one
 
 # Bytes of heap that stay taken, on whichever of ESP8266 and ESP32 needs more.
 _PACKAGE = 4_500
@@ -43,9 +43,9 @@ def worst_instructions(model: Model) -> int:
     total = _CALL + _LANE * lanes + _ROW * len(table.rows) + _TERM * terms
     if projection:
         products = sum(len(output.weights) for output in projection.outputs)
-        total += _PROJECTION + _OUTPUT * len(projection.outputs) + _PRODUCT * products
+        total += _OUTPUT * len(projection.outputs) + _PRODUCT * products
     if table.offsets:
-        total = 2 * total + _OFFSET_CALL + _OFFSET_LANE * lanes  # after a native call in vain
+        total += _OFFSET_CALL + _OFFSET_LANE * lanes + _OFFSET * sum(map(bool, table.offsets))
     return total
 
 

@@ -210,13 +210,9 @@ def test_bad_settings_are_refused(options):
         Settings(**options)
 
 
-@pytest.mark.parametrize(
-    ("kind", "instructions", "heap"),
-    [("nb", 4597, 5408), ("lda", 4514, 10224), ("qda", 22412, 14992)],
-)
-def test_costs_are_near_those_measured_on_the_emulated_core(kind, instructions, heap):
+@pytest.mark.parametrize(("kind", "heap"), [("nb", 5408), ("lda", 10224), ("qda", 14992)])
+def test_costs_are_near_those_measured_on_the_emulated_core(kind, heap):
     model = fit(*table("breast_cancer"), kind)
-    assert instructions <= worst_instructions(model) < 1.15 * instructions
     assert heap_bytes(model) == pytest.approx(heap, rel=0.03)
 
 

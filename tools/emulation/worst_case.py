@@ -3,10 +3,10 @@
 # For the call, each lane, each row of a pass and each term of a pass: the slowest path
 # through each in the shipped code.
 COSTS = {
-    "xtensa": (150, 46, 28, 19),
-    "xtensawin": (120, 48, 29, 19),
-    "rv32imc": (180, 40, 30, 21),
-    "armv6m": (230, 61, 58, 26),
+    "xtensa": (150, 46, 34, 21),
+    "xtensawin": (120, 48, 35, 21),
+    "rv32imc": (180, 40, 36, 23),
+    "armv6m": (230, 61, 64, 29),
 }
 
 
