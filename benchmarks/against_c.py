@@ -94,6 +94,7 @@ def kinds(tasks: Sequence[Task], esp8266: Board | None) -> None:
             values = np.array([*table[kind].values()])
             ratio = f"{np.median(values):.1f} ({sum(values >= 3)} of {len(values)})"
             summary[title][kind] = ratio if "/" in title else f"{np.median(values):,.0f}"
+    show("Sizes and counts: medians", {title: summary.pop(title) for title in (_BYTES, _ALONE)})
     show("Medians over the tables (and on how many the ratio is 3 or more)", summary)
 
 

@@ -42,6 +42,7 @@ _PUSHES = {
 
 
 def cell(timing: Timing | None) -> str:
+    """A dagger marks a call of which some part ran as bytecode."""
     if not timing:
         return "no room"
     figure = round(timing.cost, -3 if timing.cost >= 100_000 else 0)
@@ -63,7 +64,9 @@ def calls(board: Board, tasks: Sequence[Task], models: dict[str, Fitted]) -> Tim
         name: {t: cell(found.get((t, way))) for t in (small if way == "float" else models)}
         for way, name in CALLS.items()
     }
+    learning = {CALLS[way]: table.pop(CALLS[way]) for way in ("learn", "rebuild")}
     show(f"Whole calls: {ARCHITECTURES[board.architecture]}", table)
+    show(f"Learning: {ARCHITECTURES[board.architecture]}", learning)
     return found
 
 

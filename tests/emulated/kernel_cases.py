@@ -8,10 +8,11 @@ from functools import cache
 from ingredients import METHODS, bare_model, every_container, fixed_plan, in_30_bits, on_board
 from outcomes import Direct, Planned, Spy
 
+from intbayes._calls.blocks import ByteSample
 from intbayes._calls.cells import blank
 from intbayes._calls.plans import lanes_table
 from intbayes._calls.steps import offset_steps
-from intbayes._calls.stream import ByteSample, Window, state_header
+from intbayes._calls.stream import Window, state_header
 from intbayes.kernels import layout
 from intbayes.kernels.layout import BIAS, FIRST_LANE, POINT_BIAS
 from samples import EXTREME_FLOATS, EXTREME_INTS, random_model, table
