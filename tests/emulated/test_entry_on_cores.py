@@ -9,8 +9,7 @@ import pytest
 from intbayes._machine import blank_plan, blank_table
 from samples import model_of
 from tools.emulation import ARCHITECTURES, Core, rebuilt, shipped
-from tools.emulation.core import TYPES
-from tools.emulation.plans import method_plan
+from tools.emulation.plans import TYPES, method_plan
 
 SETOSA, VIRGINICA = [5, 3.5, 1.5, 0.25], [7, 3, 6, 2]
 RESCUED = "rescued"
@@ -67,7 +66,7 @@ def test_missing_readings_go_to_rescue_unless_the_plan_takes_them(start):
 
 
 def test_a_blank_plan_leaves_everything_to_rescue(start):
-    plan = blank_plan(blank_table(), None, TYPES, None)
+    plan = blank_plan(blank_table(), None, TYPES.home, None)
     with start() as core:
         for x in SETOSA, [], (), array("f"), None:
             assert _is_rescued(core, plan, x), x

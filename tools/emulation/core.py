@@ -1,10 +1,8 @@
 """The kernels of one instruction set on an emulated core."""
 
-from array import array
 from collections.abc import Mapping, Sequence
 
-from intbayes.kernels.records import Plan, Types
-from intbayes.kernels.score import score
+from intbayes.kernels.records import Plan
 
 from . import runtime
 from .heap import OTHER_TYPE, STATIC_SLOT, Heap, pack
@@ -12,7 +10,6 @@ from .machine import CODE_SLOT, TRAPS, Fault, Machine
 from .qemu import Qemu
 from .unicorn_cores import Unicorn
 
-TYPES = Types(list, tuple, array, bytearray, float, score)
 _CHILD = 0x0C41D000  # stands for the raw code of `function`, which only the runtime reads
 
 
@@ -72,7 +69,7 @@ class Core:
     def run(self, plan: Plan, *arguments: object, **keywords: object) -> object:
         """Have `call` make a function of the plan, and call that."""
         self._new_heap()
-        box = [plan._replace(types=plan.types or TYPES)]
+        box = [plan]
         function = self._enter(self._functions["call"], self._code["call"], [box])
         if function != self._made:
             raise Fault("`call` did not return its new function")

@@ -8,7 +8,10 @@ from array import array
 from intbayes import Model
 from intbayes._calls.plans import Route, declined
 from intbayes._machine import work_area
-from intbayes.kernels.records import Plan
+from intbayes.kernels.records import Plan, Types
+from intbayes.kernels.score import score
+
+TYPES = Types(list, tuple, array, bytearray, float, score)  # as a 32-bit board has them
 
 
 def plan_of(route: Route) -> Plan:
@@ -17,7 +20,7 @@ def plan_of(route: Route) -> Plan:
     assert plan
     work = work_area(plan.table, True)
     assert isinstance(work, array)
-    return plan._replace(work=work)
+    return plan._replace(work=work, types=TYPES)
 
 
 def method_plan(model: Model, name: str, gaps: bool = False) -> Plan:
