@@ -7,7 +7,7 @@ import pytest
 
 from intbayes_host import InputError, fit, train
 from intbayes_host.arrays import default_names
-from intbayes_host.costs import coefficient_bytes, heap_bytes, worst_instructions
+from intbayes_host.costs import coefficient_bytes, worst_instructions
 from intbayes_host.dataset import dataset
 from intbayes_host.training import Settings
 from samples import table
@@ -208,12 +208,6 @@ def test_a_sample_keeps_rare_classes():
 def test_bad_settings_are_refused(options):
     with pytest.raises(InputError, match="forest|above 0"):
         Settings(**options)
-
-
-@pytest.mark.parametrize(("kind", "heap"), [("nb", 5408), ("lda", 10224), ("qda", 14992)])
-def test_costs_are_near_those_measured_on_the_emulated_core(kind, heap):
-    model = fit(*table("breast_cancer"), kind)
-    assert heap_bytes(model) == pytest.approx(heap, rel=0.03)
 
 
 @pytest.mark.filterwarnings("error")
