@@ -9,7 +9,7 @@ from samples import table
 from tools.emulation import Core, shipped
 from tools.emulation.plans import method_plan
 
-INTERPRETER = 475  # its share of `model.predict(x)`, as in docs/performance.md
+INTERPRETER = 475  # about its share of `model.predict(x)`, on official firmware
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer"])
