@@ -1,4 +1,4 @@
-"""The most instructions that the machine code of `predict` can take. docs/performance.md has the formula."""
+"""The most instructions that the machine code of `predict` can take: see docs/performance.md."""
 
 # For the call, each lane, each row of a pass and each term of a pass: the slowest path
 # through each in the shipped code.
