@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 
     from _typeshed import ReadableBuffer
 
-    from .._model import Model
     from ..kernels.records import Bytes, Function, Label, Readings
+    from .stream import Stream
 
     Feed: TypeAlias = Callable[..., Label | None]
 
-# Room for one sample of a block: an array, its bytes, their number, and 1 to swap them in pairs.
+# Room for one sample of a block: an array, its bytes, their number, and what reverses a reading's.
 ByteSample = NamedTuple(
     "ByteSample", [("readings", "object"), ("view", "Bytes"), ("size", "int"), ("swap", "int")]
 )
@@ -38,17 +38,48 @@ def _bytes_of(readings: "array[int]", size: int) -> "Bytes":
 
 
 class Blocks:
-    def __init__(self, model: "Model", axes: int, push: "Function") -> None:
-        self._model, self.axes, self.push = model, axes, push
+    _sample: ByteSample
+    _kernel: "Feed"
+
+    def __init__(self, stream: "Stream") -> None:
+        self._stream, self.axes, self.push = stream, stream.axes, stream.push
+        self._push_wide: Function | None = None
+        # Frames take 16- and 32-bit readings without a `push` for each, if no count can overflow.
+        direct = all(-22 <= point <= 13 for point in stream._points)
+        self._signal = stream._frames.signal if stream._frames and direct else None
+        self._width = 0  # the bytes in a reading of the known block, if it can go that way
         self._feeds: dict[str, Feed] = {}
         self._items = [0] * axes
-        self._sample: ByteSample | None = None
+        self._block: object = self  # the last one of bytes, which need not be checked again
+        self._order: str | None = None
+        self._bits = self._room = 0
         self._known: object = None  # the array or byte order that `_sample` is for
         self._file, self._bytes = BytesIO(), bytearray()
 
     def feed(
-        self, block: "Readings | bytes", byteorder: "str | None", each: "Function | None"
+        self, block: "Readings | bytes", byteorder: "str | None", each: "Function | None", bits: int
     ) -> "Label | None":
+        if block is not self._block or byteorder is not self._order or bits != self._bits:
+            if self._has_items(block, byteorder, bits):
+                feed = self._feed("window", "feed_items")
+                return feed(self.push, each, self._items, block, len(block))
+            self._prepare(block, byteorder, bits)
+        # Machine code gets a copy: `each` might resize the block, or it might lie in flash.
+        size, sample = self._copy(block), self._sample  # type: ignore[arg-type]
+        if size % sample.size:
+            _require_whole(size, sample.size, "bytes")
+        if size > self._room:
+            self._bytes, self._room = bytearray(size), size
+        self._file.readinto(self._bytes)
+        if self._width:
+            count, big = size // sample.size, sample.swap & 1
+            return self._kernel(self._signal, each, self._bytes, count, self._width, big)
+        return self._kernel(self._push, each, sample, self._bytes, size)
+
+    def _has_items(self, block: "Readings | bytes", byteorder: "str | None", bits: int) -> bool:
+        """Say whether the block's readings are objects, or raise if it is no block at all."""
+        if bits not in (16, 32) or bits == 32 and byteorder is None:
+            raise ValueError("bits must be 16 or 32, and 32 needs a byte order")
         if isinstance(block, array) and byteorder is None:
             _require_whole(len(block), self.axes, "readings")
         elif byteorder is None:
@@ -60,29 +91,41 @@ class Blocks:
                 name = type(block).__name__
                 raise TypeError("a block must be a list, tuple, array or bytes, not " + name)
             _require_whole(len(block), self.axes, "readings")
-            return self._feed("feed_items")(self.push, each, self._items, block, len(block))
+            return True
         elif byteorder not in ("big", "little"):
             raise ValueError("the byte order must be 'big' or 'little'")
         if not isinstance(block, _BUFFERS):
             raise TypeError("a byte order is for bytes, not for a " + type(block).__name__)
-        sample = self._sample
-        if not sample or self._known is not (byteorder or block):  # a typecode's look-up allocates
-            code = repr(block[:0])[7] if isinstance(block, array) and not byteorder else "h"
+        return False
+
+    def _prepare(self, block: "Readings | bytes", byteorder: "str | None", bits: int) -> None:
+        """Get ready for a kind of block. Only another byte order or array allocates."""
+        if self._known is not (byteorder or block) or bits != self._bits:
+            code = "h" if bits == 16 else "i"
+            if isinstance(block, array) and not byteorder:
+                code = repr(block[:0])[7]
             readings = array(code, [0] * self.axes)
             size = self._copy(readings)
-            sample = ByteSample(readings, _bytes_of(readings, size), size, int(byteorder == "big"))
-            self._sample, self._known = sample, byteorder or block
-        # Machine code gets a copy: `each` might resize the block, or it might lie in flash.
-        size = self._copy(block)
-        _require_whole(size, sample.size, "bytes")
-        if size > len(self._bytes):
-            self._bytes = bytearray(size)
-        self._file.readinto(self._bytes)
-        return self._feed("feed_bytes")(self.push, each, sample, self._bytes, size)
+            swap = bits // 8 - 1 if byteorder == "big" else 0
+            self._sample = ByteSample(readings, _bytes_of(readings, size), size, swap)
+            self._width = bits // 8 if self._signal and (byteorder or code == "h") else 0
+            if self._width:
+                self._kernel = self._feed("recipe2", "feed_words")
+            else:
+                self._kernel = self._feed("window", "feed_bytes")
+                if bits == 32:
+                    self._push_wide = self._push_wide or self._stream._pusher(16)
+            self._push = self._push_wide if bits == 32 else self.push
+        self._known, self._block, self._order, self._bits = (
+            byteorder or block,
+            block,
+            byteorder,
+            bits,
+        )
 
-    def _feed(self, name: str) -> "Feed":
+    def _feed(self, home: str, name: str) -> "Feed":
         if name not in self._feeds:
-            self._feeds[name] = part("_calls.plans").best_kernel(self._model, "window", name)
+            self._feeds[name] = part("_calls.plans").best_kernel(self._stream._model, home, name)
         return self._feeds[name]
 
     def _copy(self, block: "ReadableBuffer") -> int:

@@ -1,4 +1,4 @@
-"""From raw samples to a label for each window. docs/windows.md describes the methods."""
+"""From raw samples to a label for each window or event. docs/windows.md describes the methods."""
 
 import json
 from array import array
@@ -7,6 +7,7 @@ from struct import unpack_from
 from .._parts import part
 from ..kernels.layout import (
     BIAS,
+    FRAMED,
     HIGHEST_POINT,
     LOWEST_POINT,
     MAX_AXES,
@@ -36,6 +37,8 @@ if TYPE_CHECKING:
     from .._model import Model
     from ..kernels.records import Function, Label, Readings, Words  # noqa: F401
     from .blocks import Blocks
+    from .frames import Frames
+    from .steps import Order
 
 Window = NamedTuple("Window", [("state", "Words"), ("features", "Words"), ("predict", "Function")])
 
@@ -45,7 +48,10 @@ def recipe(model: "Model") -> "tuple[int, int, int, list[tuple[int, int]]]":
     data = model._window
     if not data:
         raise ValueError("this model has no windows; train it with --window, or use predict")
-    if data[0] > len(RECIPES):
+    if data[0] == FRAMED:
+        framing = part("_calls.frames").Framing(data, model._width)
+        return FRAMED, framing.length, framing.hop, framing.scales
+    if data[0] > FRAMED:
         raise ValueError("this model's windows are newer than this intbayes; upgrade the package")
     axes, rest = divmod(len(data) - RECIPE_HEADER_SIZE, RECIPE_AXIS_SIZE)
     if 0 < axes <= MAX_AXES and not rest:
@@ -84,28 +90,51 @@ class Stream:
         self.rate: float | None = json.loads(model._rate) if model._rate else None
         self.features = array("i", bytes(4 * model._width))
         self._model = model
-        header = state_header(self.length, self.hop, scales)
-        self._state = array("i", range(header[STATE_END]))
-        self._state[: len(header)] = array("i", header)
-        plans, name = part("_calls.plans"), "recipe%d" % version
-        predict = plans.Route(model, "predict", True, self.features)
-        window = Window(self._state, self.features, plans.prepared(predict))
-        table = plans.lanes_table(POINT_BIAS - point for point, _ in scales)
-        steps = table, 0, [(name, name, window, True)]
-        self.push = plans.prepared(plans.Route(model, "push", True, None, steps))
+        self._points = [point for point, _ in scales]
         self._blocks: Blocks | None = None
+        self._frames: Frames | None = None
+        plans = part("_calls.plans")
+        if version == FRAMED:
+            self._frames = frames = part("_calls.frames").Frames(model, self.features)
+            self._step: Order = "recipe2", "recipe2", frames.signal, True
+        else:
+            header = state_header(self.length, self.hop, scales)
+            self._state = array("i", range(header[STATE_END]))
+            self._state[: len(header)] = array("i", header)
+            predict = plans.prepared(plans.Route(model, "predict", True, self.features))
+            self._step = "recipe1", "recipe1", Window(self._state, self.features, predict), True
+        self.push = self._pusher(0)
+
+    def _pusher(self, fraction: int) -> "Callable[[Readings], Label | None]":
+        """Return a `push` for readings that have so many bits below the model's unit."""
+        plans = part("_calls.plans")
+        table = plans.lanes_table(POINT_BIAS - point + fraction for point in self._points)
+        route = plans.Route(self._model, "push", True, None, (table, 0, [self._step]))
+        return plans.prepared(route)
 
     def reset(self) -> None:
         """Forget the samples so far."""
-        self._state[STATE_DUE] = self.length
+        if self._frames:
+            self._frames.reset()
+        else:
+            self._state[STATE_DUE] = self.length
+
+    def take(self) -> "array[int]":
+        """Return `features` for what was pushed since `reset`, whatever the model makes of it."""
+        if not self._frames:
+            raise ValueError("this model has no takes; train it with --events")
+        self._frames.take()
+        self.reset()
+        return self.features
 
     def push_block(
         self,
         block: "Readings | bytes",
         byteorder: "str | None" = None,
         each: "Callable[[Label], object] | None" = None,
+        bits: int = 16,
     ) -> "Label | None":
         """Push whole samples, interleaved. Call `each` with every label, and return the last."""
         if not self._blocks:
-            self._blocks = part("_calls.blocks").Blocks(self._model, self.axes, self.push)
-        return self._blocks.feed(block, byteorder, each)
+            self._blocks = part("_calls.blocks").Blocks(self)
+        return self._blocks.feed(block, byteorder, each, bits)

@@ -150,3 +150,73 @@ STATE_END = 4
 STATE_OLDEST = 5  # where the next sample goes
 STATE_DUE = 6  # samples still to come before the next window is complete
 STATE_CENTRES = 7  # in counts, plus BIAS
+
+# Version 2 of the window section: this header, the bands' edges in bins, then the axes' scales.
+FRAMED = 2
+# version, axes, length, hop; frame size, step; segments, statistics, bands, trigger;
+# then in frames the shortest and longest span, the wait and the ring; quiet level, background
+FRAMED_HEADER = "<BBIIHHBBBBHHHHHh"
+FRAMED_HEADER_SIZE = 30
+MAX_FRAMED_LENGTH = 1 << 19
+MIN_FRAME = 2  # samples: a power of two
+MAX_FRAME = 1024
+MIN_BANDS_FRAME = 16
+MAX_SPAN = 1024  # frames
+MAX_RING = 2048
+MAX_SEGMENTS = 32
+MAX_BANDS = 128
+SAMPLE_LIMIT = (1 << 19) - 1  # counts from the centre
+LOG_BITS = 8  # levels and bands are log2 in Q.8
+TURN_BITS = 10  # cosines are in Q1.10
+FFT_ROOM = 3 << 18  # for the sum of a frame's magnitudes, which bounds every value in its FFT
+POWER_BITS = 10  # of a band's largest value, when it is squared
+EACH_WINDOW = 0  # the triggers
+AFTER_PAUSE = 1
+BEST_MATCH = 2
+ABOVE_QUIET = 1 << LOG_BITS  # 6 dB: a frame that is so far above the quiet level is active,
+BELOW_PEAK = 5 << LOG_BITS  # unless it is 30 dB below the event's loudest
+FAR_BITS = 22  # no event has a sum of z squared of 2**22 in Q.10
+LABEL_BITS = 10
+FARTHEST = MAX_WORD >> LABEL_BITS  # the largest distance that shares a word with a label
+
+# A frame's row: this header, each axis's statistics, then each axis's bands.
+FRAME_LEVEL = 0  # log2 of 1 + the sum of the axes' deviations
+FRAME_STATISTICS = 1
+STATISTIC_MEAN = 0
+STATISTIC_DEVIATION = 1
+STATISTICS_SIZE = 2
+
+# A framed stream's state. First come the words that a restart sets, then what it sets them to.
+RUN_DUE = 0  # samples until the next frame is complete
+RUN_PHASE = 1  # frames after that one until a hop is
+RUN_SEEN = 2  # frames in the ring
+RUN_QUIET = 3  # the level between events
+RUN_AGE = 4  # frames since the event began, or since its best match; 0 without one
+RUN_BEST = 5  # its peak level, or that match's distance
+RUN_COUNT = 6  # the frames of that match
+RUN_REST = 7  # frames of pause so far, or frames that belong to no event yet
+RUN_TURN = 8  # which length to try next
+RUN_SIZE = 9
+FRAMES_AXES = 18
+FRAMES_SIZE = 19  # samples in a frame
+FRAMES_BITS = 20  # log2 of that
+FRAMES_AT = 21  # where the next sample goes
+FRAMES_WIDTH = 22  # of a row
+FRAMES_NEWEST = 23  # where that row begins
+FRAMES_END = 24  # of the ring of rows
+FRAMES_FIRST_COLUMN = 25  # that is a feature
+FRAMES_SEGMENTS = 26
+FRAMES_BANDS = 27
+FRAMES_STEP = 28  # samples between frames
+FRAMES_SHORT_STEP = 29  # the first of each hop, which makes up the difference
+FRAMES_CYCLE = 30  # frames in a hop
+FRAMES_SHORTEST = 31
+FRAMES_LONGEST = 32
+FRAMES_WAIT = 33
+FRAMES_RING = 34
+FRAMES_BACKGROUND = 35  # a label's index, or -1
+FRAMES_PER_AXIS = 36  # where these begin:
+AXIS_CENTRE = 0  # in counts
+AXIS_POINT = 1
+AXIS_SPREAD = 2  # the newest frame's sum of distances from its mean
+AXIS_SIZE = 3

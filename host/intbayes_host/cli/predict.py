@@ -1,7 +1,8 @@
 """Print a model's label for each row, as CSV.
 
 The answers are a board's, bit for bit. A row without any reading is left blank.
-A model with windows gives a row per window. A model of one class is an anomaly
+A model with windows gives a row per window, and one with events a row per event,
+with its start and end in samples. Any other model of one class is an anomaly
 detector, so it answers `unknown` where `classify` gives None, and adds the distance.
 
 examples:
@@ -42,16 +43,17 @@ def run(args: argparse.Namespace) -> None:
     import numpy as np
 
     from ..modelfile import load, scoring
-    from .model_input import read_rows
+    from .model_input import read_placed
 
     model = load(args.model)
-    X = read_rows(args, model)
+    X, places = read_placed(args, model)
+    events = bool(model.sections.window and model.sections.window.finds_events)
     empty = np.isnan(np.fmax.reduce(X, axis=1))
     X[empty] = 0  # answered like the others, to keep the rows in step, and then left blank
-    detector = len(model.labels) == 1
-    proba = args.proba and not detector  # the only class is always certain
+    detector = len(model.labels) == 1 and not events
+    proba = args.proba and len(model.labels) > 1  # the only class is always certain
     shares: Iterable[Sequence[int]]
-    if args.port:
+    if args.port and len(X):
         from ..board import connect
         from ..deploying.predict import predict_on
 
@@ -62,7 +64,8 @@ def run(args: argparse.Namespace) -> None:
         shares = (row.tolist() for row in model.predict_proba(X)) if proba else repeat(())
     unknown = (distances > model.threshold) & ~empty
     verdicts: Iterable[Sequence[int]] = repeat(())
-    header = ["label", *(printable(f"p_{label}") for label in model.labels if proba)]
+    header = ["label", *["start", "end"] * events]
+    header += [printable(f"p_{label}") for label in model.labels if proba]
     if detector or args.distance:
         header += ["unknown", "distance"]
         verdicts = zip(map(int, unknown.tolist()), map(int, distances.tolist()), strict=True)
@@ -80,10 +83,14 @@ def run(args: argparse.Namespace) -> None:
     if len(header) == 1 and not empty.any():  # the usual case, without a Python step for each row
         writer.writerows(zip(map(cells.__getitem__, indices.tolist())))
         return
-    answers = zip(empty.tolist(), indices.tolist(), shares, verdicts, strict=False)
+    answers = zip(
+        empty.tolist(), indices.tolist(), places or repeat(()), shares, verdicts, strict=False
+    )
     writer.writerows(
-        [""] * len(header) if blank else [cells[index], *map(texts.__getitem__, row), *verdict]
-        for blank, index, row, verdict in answers
+        [""] * len(header)
+        if blank
+        else [cells[index], *place, *map(texts.__getitem__, row), *verdict]
+        for blank, index, place, row, verdict in answers
     )
 
 

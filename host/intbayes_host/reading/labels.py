@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,15 @@ from .notes import Notes, listing, quote
 from .sheet import Sheet
 
 NO_LABEL = -1
+
+
+class Files(Protocol):
+    """A sheet, or WAV files."""
+
+    @property
+    def name(self) -> str: ...
+
+    def file_indexes(self) -> NDArray[np.intp]: ...
 
 
 @dataclass(frozen=True)
@@ -44,7 +54,7 @@ class Spelling:
 
 
 def classes_from_names(
-    sheet: Sheet, names: list[str], source: str, spelling: Spelling, notes: Notes
+    sheet: Files, names: list[str], source: str, spelling: Spelling, notes: Notes
 ) -> Classes:
     labels: dict[str, Label] = {}
     for name in set(names):  # a lone walk_100Hz has no other file to show that its ending is shared
@@ -158,7 +168,7 @@ def _refuse_measurements(
 
 
 def _merge(
-    sheet: Sheet,
+    sheet: Files,
     values: list[Label | None],
     rows: NDArray[np.intp],
     source: str,

@@ -21,7 +21,7 @@ from .notes import Notes, listing
 STDIN = "-"
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".log")
-_DATA_SUFFIXES = (*_TEXT, ".arff", ".json", ".jsonl", ".ndjson", ".parquet", *WORKBOOKS)
+_DATA_SUFFIXES = (*_TEXT, ".arff", ".json", ".jsonl", ".ndjson", ".parquet", ".wav", *WORKBOOKS)
 _NOT_TEXT = (".numbers", ".zip", ".tar", ".npy", ".npz", ".ib", ".wav", ".mp3", ".pdf")
 # What Sensor Logger and phyphox put beside a recording.
 _EXPORT_MARKS = {"Metadata.csv", "meta"}

@@ -22,6 +22,7 @@ from .plausible import check_mostly_read, check_plausible
 from .rates import file_rates
 from .readings import take_readings
 from .sheet import Sheet, read_sheet
+from .sounds import Sounds, read_sounds
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ def read_table(
     in letter case, and `rate` is in hertz. Whatever is not given is worked out.
     """
     notes = Notes()
+    if sounds := read_sounds(paths, notes, rate):
+        return _sound_table(sounds, label, ignore, label_from, Spelling(match_case), notes)
     sheet = read_sheet(paths, notes, Hints(decimal, label))
     kept, ignored = sheet.listed(keep, "--keep"), sheet.listed(ignore, "--ignore")
     unused = {c: why for c, why in choosing.unusable(sheet).items() if c not in kept}
@@ -116,6 +119,12 @@ def read_readings(
     With `blank_rows`, a line of bare separators is a row of missing readings.
     """
     notes = Notes()
+    if sounds := read_sounds(paths, notes, rate):
+        sounds = sounds.only(features)
+        if need_labels:
+            return _sound_table(sounds, label, (), label_from, Spelling(match_case, classes), notes)
+        rest = sounds.starts, "none", {}, notes.lines(), (), sounds.rates
+        return Table(sounds.channels, sounds.X, [], None, *rest)
     sheet = read_sheet(paths, notes, Hints(decimal, label, blank_rows))
     column = choosing.named_label(sheet, label, label_from)
     given = (column.members or (column,)) if column else ()
@@ -143,6 +152,26 @@ def read_readings(
     table = _table(sheet, named, columns.words if columns else {}, found, notes, not need_labels)
     left_out = {c.title: "not one of the model's features" for c in others if c is not column}
     return replace(table, left_out=left_out, rates=rates)
+
+
+def _sound_table(
+    sounds: Sounds,
+    label: str | None,
+    ignore: Sequence[str],
+    label_from: str | None,
+    spelling: Spelling,
+    notes: Notes,
+) -> Table:
+    if label:
+        raise InputError("WAV files have no column for --label. Give --label-from file or folder.")
+    ignored = [name.strip() for entry in ignore for name in entry.split(",")]
+    sounds.only(ignored)  # which checks them
+    if not (kept := [name for name in sounds.channels if name not in ignored]):
+        raise InputError("--ignore leaves no channel.")
+    found = classes_from_names(sounds, *path_labels(sounds.paths, label_from), spelling, notes)
+    left_out = dict.fromkeys(ignored, "named in --ignore")
+    rest = sounds.starts, found.source, left_out, notes.lines(), (), sounds.rates
+    return Table(kept, sounds.only(kept).X, found.labels, found.y, *rest)
 
 
 def _note_lone_rows(sheet: Sheet, classes: Classes, notes: Notes) -> None:
