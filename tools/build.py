@@ -47,17 +47,22 @@ def kernels() -> dict[str, FunctionType]:
     found = {name: found[name] for name in ("call", "function")}
     for path in sorted((SOURCE / "kernels").glob("[a-z]*.py")):
         module = importlib.import_module(f"intbayes.kernels.{path.stem}")
+        called = getattr(module, "CALLED", ())
         for name, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
-                if is_step(function) or name.startswith("feed_"):
+                if is_step(function) or name.startswith("feed_") or name in called:
                     found[name] = function
     return found
 
 
 def files_of(target: Target) -> dict[str, list[str]]:
     """Return the kernels in each of a target's modules, as `plans.kernel` expects."""
-    rest = [name for name in kernels() if name not in _FIRST]
-    others = {name: [name] for name in rest} if target.name == "xtensa" else {target.name: rest}
+    others: dict[str, list[str]] = {}
+    for name, function in kernels().items():
+        home = function.__module__.rpartition(".")[2]  # frames, bands and events each load apart
+        shared = target.name + "_" + home if home.startswith("recipe2") else target.name
+        if name not in _FIRST:
+            others.setdefault(name if target.name == "xtensa" else shared, []).append(name)
     return {f"_{target.name}": list(_FIRST)} | {f"kernels/native/{n}": k for n, k in others.items()}
 
 

@@ -87,7 +87,7 @@ def heap_bytes(model: Model, chip: Chip = CHIPS["esp32"]) -> int:
     if table.offsets:
         sizes += [_list_bytes(len(table.offsets), chip), 4 * len(table.offsets)]
     if window := sections.window:
-        sizes += [chip.stream, 4 * window.length * len(window.axes), 2 * work]
+        sizes += [chip.stream, window.heap_bytes, 2 * work]
     return sum(-(-size // block) * block for size in sizes)
 
 

@@ -36,7 +36,8 @@ def kernel(model: "Model", native: bool, home: str, name: str) -> "Kernel | None
         return getattr(part("kernels.run", "kernels." + home), name)
     if name not in _refused:
         # An ESP8266 has room for few kernels, so there each has a file of its own.
-        file = "kernels.native." + (name if TARGET == "xtensa" else TARGET)
+        shared = TARGET + "_" + home if home.startswith("recipe2") else TARGET
+        file = "kernels.native." + (name if TARGET == "xtensa" else shared)
         try:
             return getattr(part("_" + TARGET if name == "score" else file), name)
         except (ImportError, MemoryError, ValueError) as error:
@@ -112,7 +113,7 @@ class Route:
             code = (small or not native) and kernel(model, native, home, name)
             if not code:
                 return None
-            if name == "judge" and data:
+            if name in ("judge", "weigh") and data:
                 data = Step(engine(native).score, data, None)
             steps.append((code, data))
         code, data = steps.pop()

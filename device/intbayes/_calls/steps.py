@@ -87,9 +87,11 @@ def answer_steps(model: "Model", name: str, gaps: bool) -> "tuple[Words, int, li
         steps.append(("answers", "share_out", _halvings, True))
     elif name == "scores":
         steps.append(("answers", "log_odds", None, True))
-    elif name in ("classify", "distance"):
+    elif name in ("classify", "distance", "weigh"):
         watched = contest(table, end, len(table), 0) if end < len(table) else None
         if watched:
             watched[CONTEST_RANKS] = WATCH_RANK
+        if name == "weigh":
+            return table, coarseness, steps + [("recipe2_events", name, watched, True)]
         steps.append(("answers", "judge", watched, not gaps or model._width < 1024))
     return table, coarseness, steps

@@ -86,8 +86,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from ..report.signal_facts import signal_facts
     from ..report.training_facts import training_facts
     from ..training import Settings
+    from .signal_text import signal_lines
     from .training_text import training_lines
 
     signals.check_arguments(args)
@@ -102,8 +104,10 @@ def run(args: argparse.Namespace) -> None:
         write_atomically(args.report, report_page(training, facts).encode())
     training.model.save(args.output)
     saved = f"Saved {args.output}" + (f" and {args.report}" if args.report else "")
-    lines = [*training_lines(facts), "", f"{saved}. Next: {command('deploy', args.output)}"]
-    show(args, {**facts, "output": args.output}, lines)
+    more = signal_facts(training)
+    lines = training_lines(facts, "takes" if args.events else "windows") + signal_lines(more)
+    lines += ["", f"{saved}. Next: {command('deploy', args.output)}"]
+    show(args, {**facts, **more, "output": args.output}, lines)
 
 
 def _read(args: argparse.Namespace) -> tuple["Table", "Table | None"]:

@@ -8,11 +8,11 @@ _NAME_WIDTH = 10
 _POOR_AGREEMENT = 0.99
 
 
-def training_lines(facts: TrainingFacts) -> list[str]:
+def training_lines(facts: TrainingFacts, windows: str = "windows") -> list[str]:
     lines = columns(_reading(facts), left=2)
     if facts["candidates"]:
         lines += ["", *_candidates(facts["candidates"])]
-    unit = "windows" if facts["windows"] else "rows"
+    unit = windows if facts["windows"] else "rows"
     lines += ["", f"Scored on {facts['test_rows']:,} {unit}: {facts['method']}."]
     return [*lines, *columns(_scores(facts), left=2), "", *_confusion(facts)]
 
