@@ -18,6 +18,10 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
+def promises(code):
+    return re.findall(r"^print\(.*  # ([^:\n]*)", code, re.MULTILINE)
+
+
 @pytest.fixture(autouse=True)
 def examples(cli):
     shutil.copytree(ROOT / "examples", "examples")
@@ -40,8 +44,7 @@ def test_board_examples_print_what_their_comments_say(cli, flash, page):
     code = "".join(blocks(page, "python"))
     with connect(f"sim:{flash}") as board:
         printed = board.run("import intbayes\n" + code)
-    promised = re.findall(r"^print\(.*  # ([^:\n]*)", code, re.MULTILINE)
-    assert promised and printed == promised
+    assert printed == promises(code) != []
 
 
 def test_the_host_example(capsys):
@@ -58,3 +61,16 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("page", ["docs/table.md", "docs/anomalies.md", "docs/teaching.md"])
+def test_a_guide_gives_the_output_that_it_shows(cli, page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        if language == "python":
+            with connect("sim:flash") as board:
+                assert board.run(block) == promises(block)
+            continue
+        for command, shown in re.findall(r"^\$ intbayes (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+            pattern = ".*".join(re.escape(part.strip("\n")) for part in shown.split("..."))
+            assert re.fullmatch(pattern, cli(*shlex.split(command)).strip("\n"), re.DOTALL)

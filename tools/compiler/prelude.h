@@ -63,7 +63,14 @@ __asm__(
 #define INLINE
 #endif
 #define HELPER static inline INLINE
-HELPER word magnitude(word a) { return a < 0 ? 0 - (uword)a : a; }
+HELPER word magnitude(word a) {
+#if __XTENSA__
+    __asm__("abs %0, %1" : "=r"(a) : "r"(a));
+    return a;
+#else
+    return a < 0 ? 0 - (uword)a : a;
+#endif
+}
 HELPER obj operate(obj self, word operator, obj a, obj b) {
     return RUNTIME(18, obj (*)(word, obj, obj))(operator, a, b);
 }

@@ -22,21 +22,22 @@ _INLINE_ALL = "-DINLINE=__attribute__((always_inline))"
 # An ESP8266 has 1,556 bytes for all machine code. The two kernels that every call runs are built
 # for speed, without the passes that would copy code; the others are built for size.
 _ESP8266_QUICK = f"-O2 {_INLINE_ALL} -fno-tree-dominator-opts"
+_ESP8266_SMALL = (
+    "-Os -fno-move-loop-invariants -fno-caller-saves -fno-guess-branch-probability -fno-ivopts "
+    "-fno-cse-follow-jumps --param=logical-op-non-short-circuit=0"
+)
 _ESP8266_OPTIONS = {
     "function": f"{_ESP8266_QUICK} -fno-tree-pre -freorder-blocks -fno-ivopts -fno-if-conversion "
     "-fno-tree-sink -fira-region=one -fira-algorithm=priority -fno-ssa-phiopt -fno-tree-vrp "
     "-fno-tree-fre --param=logical-op-non-short-circuit=0 --param=max-grow-copy-bb-insns=0 "
     "--param=max-fsm-thread-path-insns=1",
     "score": "-O2 -fno-tree-pre -fno-tree-dominator-opts",
+    "apply_offsets": f"{_ESP8266_SMALL} {_INLINE_ALL}",
     "judge": "-Os -fno-caller-saves",
     "recipe1": "-Os -fira-region=mixed -fno-ivopts -fno-tree-dominator-opts",
     "score_lazily": _ESP8266_QUICK,
     "project": _ESP8266_QUICK,
 }
-_ESP8266_SMALL = (
-    "-Os -fno-move-loop-invariants -fno-caller-saves -fno-guess-branch-probability -fno-ivopts "
-    "-fno-cse-follow-jumps --param=logical-op-non-short-circuit=0"
-)
 
 
 @dataclass(frozen=True)

@@ -38,16 +38,20 @@ def from_int(value: int, scale: int, offset: int) -> int:
         count = _scaled(magnitude, down, CLAMP)
         return BIAS - count if value < 0 else BIAS + count
     # The count may need more than a word, so it is split where the offset's units begin.
-    high = _scaled(magnitude, down + OFFSET_SHIFT, abs(offset) + 16)
+    high = _scaled(magnitude, down + OFFSET_SHIFT, CLAMP if COMPILED else abs(offset) + 16)
     if down >= 0:
         low: int = shift_down(magnitude, down) & _BELOW_OFFSET
     else:
-        low = (magnitude & shift_down(_BELOW_OFFSET, -down)) << min(-down, OFFSET_SHIFT)
+        low = (magnitude & shift_down(_BELOW_OFFSET, -down)) << (-down & 31)
     if value < 0:
         high = -high
         low = -low
-    count = (max(min(high - offset, 9), -9) << OFFSET_SHIFT) + low  # within +-10 * 2**26
-    return BIAS + max(min(count, CLAMP), -CLAMP)
+    high -= offset
+    if -9 < high < 9:
+        count = (high << OFFSET_SHIFT) + low  # within +-9 * 2**26
+        if -BIAS < count < BIAS:
+            return BIAS + count
+    return BIAS - CLAMP if high < 0 else BIAS + CLAMP
 
 
 def from_float(negative: bool, exponent: int, mantissa: int, scale: int, offset: int) -> int:
