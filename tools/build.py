@@ -28,6 +28,7 @@ from .linker import SOURCE, linked
 ROOT = Path(__file__).parents[1]
 STAMPS = ROOT / "tools" / "built.json"  # the hash of each file, and of what went into it
 _FIRST = "call", "function", "score"  # which every model needs
+_REBUILD = "fit_table"  # only learning needs it; too large for an ESP8266, and slow as bytecode
 _STUB = "@micropython.viper\ndef {}():\n    pass\n"
 _STUBS = {
     "call": "@micropython.viper\ndef call():\n",
@@ -48,15 +49,17 @@ def kernels() -> dict[str, FunctionType]:
         module = importlib.import_module(f"intbayes.kernels.{path.stem}")
         for name, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
-                if is_step(function) or name.startswith("feed_"):
+                if is_step(function) or name.startswith("feed_") or name == _REBUILD:
                     found[name] = function
     return found  # type: ignore[return-value]
 
 
 def files_of(target: Target) -> dict[str, list[str]]:
     """Return the kernels in each of a target's modules, as `plans.kernel` expects."""
-    rest = [name for name in kernels() if name not in _FIRST]
+    rest = [name for name in kernels() if name not in (*_FIRST, _REBUILD)]
     others = {name: [name] for name in rest} if target.name == "xtensa" else {target.name: rest}
+    if target.name != "xtensa":
+        others[f"ordinary_{target.name}"] = [_REBUILD]
     return {f"_{target.name}": list(_FIRST)} | {f"kernels/native/{n}": k for n, k in others.items()}
 
 
@@ -70,6 +73,7 @@ def outputs() -> dict[str, Output]:
     """Return every .mpy file, by its path in the source folder."""
     functions, found = kernels(), {}
     homes = {function.__module__.removeprefix("intbayes.") for function in functions.values()}
+    homes.remove("kernels.ordinary")
     modules = linked(sorted(home for home in homes if home.startswith("kernels.")))
     for module, source in modules.items():
         name = module.replace(".", "/")

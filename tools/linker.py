@@ -17,20 +17,25 @@ from .records import record_fields
 
 SOURCE = Path(intbayes.__file__).parent
 
+_BORROWED = "start", "refit", "rebuild", "csv", "save", "kept"  # may leave RAM again
 # A board's modules, and the files that each holds whole. From a file that is in none, a module
 # gets its own copy of the definitions that it uses.
 _MODULES = {
     "__init__": ["_parts", "_model", "__init__"],
     "_open": ["_open"],
     "_calls.plans": ["_calls.inputs", "_calls.steps", "_calls.plans"],
-    **{f"_calls.{name}": [f"_calls.{name}"] for name in ("learn", "save", "csv", "stream")},
+    **{f"_calls.{name}": [f"_calls.{name}"] for name in ("learn", "stream", *_BORROWED)},
     "check": ["check"],
     "kernels.run": ["kernels.convert", "kernels.objects", "kernels.score", "kernels.run"],
 }
 # MicroPython looks for these in the filesystem, at every import, unless they begin with a "u".
 _OVERRIDABLE = "array binascii collections hashlib io json os struct time".split()
-_OPENERS = "open_model", "new_model"  # what other modules call in _open
-_CALLED_BY_USERS = "__init__", "check", "Model", "Stream"  # these keep their parameters' names
+# What other modules call in those that leave RAM.
+_ENTRIES = (
+    "open_model new_model begin resume new_label add_misfits table_of learn_csv save survivor "
+    "add_kept"
+).split()
+_CALLED_BY_USERS = "__init__", "check", "Model", "Stream", "Learner"  # keep their parameters
 
 
 def path_of(name: str) -> Path:
@@ -200,7 +205,8 @@ class _Module:
         if twice := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"The module {self._name} would define {twice} twice.")
         text = "\n".join(self._lines) + "\n"
-        return _with_short_names(text) if self._name == "_open" else text
+        leaves = self._name.removeprefix("_calls.") in ("_open", *_BORROWED)
+        return _with_short_names(text) if leaves else text
 
     def _add(self, file: _File, node: ast.stmt) -> None:
         if id(node) not in self._seen:
@@ -225,10 +231,10 @@ class _Module:
 
 
 def _with_short_names(source: str) -> str:
-    """For the module that leaves RAM again, which its names cannot."""
+    """For a module that leaves RAM again, which its names cannot."""
     tree = ast.parse(source)
-    own = [node for node in tree.body if not isinstance(node, ast.Import | ast.ImportFrom)]
-    private = [name for node in own for name in _defined(node) if name not in _OPENERS]
+    own = [node for node in tree.body if isinstance(node, ast.FunctionDef | ast.Assign)]
+    private = [name for node in own for name in _defined(node) if name not in _ENTRIES]
     # Parameters have the first letters.
     names = dict(zip(private, reversed(string.ascii_uppercase[6:]), strict=False))
     for node in ast.walk(tree):

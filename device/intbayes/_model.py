@@ -39,7 +39,7 @@ class Model:
     _rate: "bytes | None"
     _origin: "tuple[str | bytes, bytes] | None"  # its file and digest, if sections are left there
     _learner: "Learner | None"
-    _stale: int  # the number of the last thing learned, until that is in the table
+    _stale: int  # not 0 while the table lacks something that has been learned
 
     @property
     def features(self) -> "list[str]":
@@ -71,12 +71,12 @@ class Model:
         half_life: "int | None" = None,
     ) -> int:
         """Learn every row of a file or none, and return their number."""
-        return part("_calls.plans", "_calls.learn", "_calls.csv").learn_csv(
-            self, str(path), progress, half_life
-        )
+        return part("_calls.plans", "_calls.learn").learn_csv(self, str(path), progress, half_life)
 
     def save(self, path: object) -> None:
         """Write the model's file, safely against a power cut."""
+        if self._learner:
+            return self._learner.save(str(path))
         part("_calls.save").save(self, str(path))
 
     def stream(self) -> "Stream":

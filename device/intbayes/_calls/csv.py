@@ -1,160 +1,146 @@
-"""Learns the rows of a CSV file, a line at a time."""
+"""Learns the rows of a CSV file, a line at a time: all of them or none."""
 
+from .._model import Model
 from .._parts import LOCK
-from ..kernels.layout import TABLE_WIDTH
-from .learn import learner
+from ..kernels.layout import RETIRED, TABLE_WIDTH
+from .csv_cells import MISSING_TEXTS, is_number, is_time, label_of, layout, number_of, split
+from .learn import Learner
+from .plans import BLANK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
-    from typing import BinaryIO, TypeAlias
+    from collections.abc import Callable
+    from typing import BinaryIO, TypeAlias, TypeVar
 
-    from .._model import Model
     from ..kernels.records import Label
-    from .learn import Learner
 
     Progress: TypeAlias = Callable[[int], object] | None
-
-_MISSING = ("", "?", "-", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none")
-_LABEL_NAMES = ("label", "class", "target", "species")
+    Original = TypeVar("Original")
 
 
-def learn_csv(model: "Model", path: str, progress: "Progress", half_life: "int | None") -> int:
+def learn_csv(learner: Learner, path: str, progress: "Progress", half_life: "int | None") -> int:
+    """The rows go to a twin of the learner, as do any that a handler learns meanwhile."""
     with LOCK:
-        pupil = learner(model)
-        table, stale, learned = model._table, model._stale, pupil.learned
-        tallies = [tally.copy() for tally in pupil.tallies]
+        if learner.twin:
+            raise ValueError("this model is in the middle of learning another file")
         try:
+            twin = _attach_twin(learner)
             with open(path, "rb") as file:
-                return _learn_lines(pupil, _lines(file, model, progress), path, half_life)
-        except BaseException:  # all or nothing, so that the corrected file can be learned again
-            del model.labels[len(tallies) :]
-            pupil.tallies, pupil.learned = tallies, learned
-            pupil.outdate()
-            if model._table is table and not stale:
-                table[TABLE_WIDTH], model._stale = model._width, 0
-            raise
-
-
-def _lines(file: "BinaryIO", model: "Model", progress: "Progress") -> "Iterator[bytes | None]":
-    """Yield each line, or None for one that is too long to be a row."""
-    longest = 1024 + 64 * model._width + len(model._features)
-    size = file.seek(0, 2)
-    file.seek(0)
-    if file.read(3) != b"\xef\xbb\xbf":  # a byte order mark
-        file.seek(0)
-    shown = 0
-    while line := file.readline(128):  # MicroPython allocates all that is asked for
-        while line[-1] != 10 and len(line) < longest and (more := file.readline(128)):
-            line += more
-        yield line if len(line) < longest else None
-        if progress and (percent := 100 * file.tell() // size) > shown:
-            progress(percent)
-            shown = percent
-
-
-def _learn_lines(
-    learner: "Learner", lines: "Iterator[bytes | None]", path: str, half_life: "int | None"
-) -> int:
-    model, rows = learner.model, 0
-    first: list[str] = []
-    for number, line in enumerate(lines, 1):
-        try:
-            if line is None:
-                raise ValueError("it is too long")
-            text = line.decode()
-            if "\r" in text.strip():
-                raise ValueError("its lines end in CR alone; save it with LF or CR LF")
-            if not text.strip(",; \t\r\n"):
-                continue
-            if not first:
-                mark = max(",;\t", key=lambda mark: len(_split(text, mark)))  # noqa: B023
-                first = _split(text, mark)
-                named = first[:]
-                while len(named) > model._width + 1 and not named[-1]:  # trailing separators
-                    named.pop()
-                columns, label, header = _layout(named, model.features, mark)
-            cells = _split(text, mark)
-            if header and cells == first:  # a logger may write it again at every start
-                continue
-            if len(cells) != len(first):
-                raise ValueError("it has %d cells, not %d" % (len(cells), len(first)))
-            x = [_number(cells[at], mark) for at in columns]
-            learner.learn(x, _label(cells[label], model.labels), half_life)
-            rows += 1
-        except ValueError as error:
-            cause = "it is not UTF-8" if isinstance(error, UnicodeError) else error
-            raise ValueError("%s, line %d: %s" % (path, number, cause))  # noqa: B904
-    if not rows:
-        raise ValueError("%s has no rows of readings" % path)
+                rows = _learn_lines(twin, file, path, progress, half_life)
+            _adopt(learner, twin)
+        finally:
+            learner.twin = None
     return rows
 
 
-def _split(text: str, mark: str) -> "list[str]":
-    if '"' not in text:
-        return [cell.strip() for cell in text.split(mark)]
-    cells: list[str] = []
-    for piece in text.split(mark):
-        if cells and cells[-1].lstrip()[:1] == '"' and cells[-1].count('"') % 2:
-            cells[-1] += mark + piece
+def _copy(original: "Original", copy: "Original") -> "Original":
+    for name, value in list(original.__dict__.items()):
+        setattr(copy, name, value)
+    return copy
+
+
+def _attach_twin(learner: Learner) -> Learner:
+    while not learner.twin:  # until no handler has learned meanwhile
+        changes, twin = learner.changes, _copy(learner, Learner())
+        twin.model = model = _copy(learner.model, Model())
+        model.labels, model._table, twin.ready = model.labels[:], BLANK, {}
+        twin.tallies = [tally.copy() for tally in twin.tallies]
+        learner.ready, learner.twin = {}, (None, twin)[learner.changes == changes]
+    return twin
+
+
+def _adopt(learner: Learner, twin: Learner) -> None:
+    model, labels = learner.model, twin.model.labels
+    while learner.twin:
+        changes, old = learner.changes, learner.tallies
+        new = [label for label in labels if label not in model.labels]
+        tallies = [twin.tallies[labels.index(label)] for label in model.labels + new]
+        # No branch from the test to the stores, so no handler can come between them.
+        current = learner.changes == changes
+        stores = ((learner.tallies, twin), (tallies, None))[current]
+        model.labels.extend(new * current)  # the last step that allocates
+        learner.tallies, learner.twin = stores
+        learner.changes += 1
+        model._stale, model._table[TABLE_WIDTH] = 1, RETIRED
+    for tally in old:  # for a `learn` that has one in hand
+        tally.cells[TABLE_WIDTH] = RETIRED
+
+
+def _line(file: "BinaryIO", longest: int) -> str:
+    line = file.readline(128)  # MicroPython allocates all that is asked for
+    while line[-1:] != b"\n" and (more := file.readline(128)):
+        line += more
+        if len(line) >= longest:
+            raise ValueError("it is too long")
+    text = line.rstrip(b"\0").decode()  # a power cut can leave zeros
+    if "\r" in text.strip():
+        raise ValueError("its lines end in CR alone; save it with LF or CR LF")
+    return text
+
+
+def _learn_lines(
+    learner: Learner, file: "BinaryIO", path: str, progress: "Progress", half_life: "int | None"
+) -> int:
+    model, labels = learner.model, learner.model.labels
+    known, size = len(labels), file.seek(0, 2)
+    file.seek(0)
+    if file.read(3) != b"\xef\xbb\xbf":  # a byte order mark
+        file.seek(0)
+    first: list[str] = []
+    rows = number = shown = 0
+    while file.tell() < size:
+        number += 1
+        try:
+            text = _line(file, 1024 + 64 * model._width + len(model._features))
+            if text.strip(",; \t\r\n"):
+                if not first:
+                    mark = max(",;\t", key=lambda mark: len(split(text, mark)))  # noqa: B023
+                    first = split(text, mark)
+                    columns, at, header = layout(first[:], model.features, mark)
+                cells = split(text, mark)
+                cut = rows and text[-1] != "\n" and _is_cut(cells, len(first), at, labels)
+                # A logger may write the header again at every start.
+                if not (cut or header and cells == first):
+                    if len(cells) != len(first):
+                        raise ValueError("it has %d cells, not %d" % (len(cells), len(first)))
+                    if columns[0] and not header and not is_time(cells[0]):
+                        raise ValueError("'%s' is not a time" % cells[0])
+                    x = [number_of(cells[column], mark) for column in columns]
+                    learner.add(x, label_of(cells[at], labels), half_life)
+                    rows += 1
+        except ValueError as error:
+            cause = "it is not UTF-8" if isinstance(error, UnicodeError) else error
+            raise ValueError("%s, line %d: %s" % (path, number, cause))  # noqa: B904
+        if progress and (percent := 100 * file.tell() // size) > shown:
+            progress(percent)
+            shown = percent
+    if not rows:
+        raise ValueError("%s has no rows of readings" % path)
+    _refuse_doubtful([tally.rows for tally in learner.tallies], labels, known, path)
+    return rows
+
+
+def _is_cut(cells: "list[str]", count: int, at: int, labels: "list[Label]") -> bool:
+    """Say whether an unfinished line lacks cells, or its label is only the start of another."""
+    if len(cells) != count:
+        return len(cells) < count
+    text = cells[at]
+    if text in labels or is_number(text, ","):
+        return not text
+    return any(isinstance(label, str) and label.startswith(text) for label in labels)
+
+
+def _refuse_doubtful(rows: "list[int]", labels: "list[Label]", known: int, path: str) -> None:
+    """The host takes a rare `NA`, or a rare word among numbers, for a row without a label."""
+    words = 0  # less the numbers
+    for at, label in enumerate(labels):
+        if str(label).lower() not in MISSING_TEXTS:
+            words += -rows[at] if is_number(str(label), ",") else rows[at]
+    for at in range(known, len(labels)):
+        text, rare = str(labels[at]), 4 * rows[at] < max(rows)
+        if text.lower() in MISSING_TEXTS:
+            doubtful = rare or words < 0
         else:
-            cells.append(piece)
-    cells = [cell.strip() for cell in cells]
-    return [
-        cell[1:-1].replace('""', '"') if cell[:1] == cell[-1:] == '"' else cell for cell in cells
-    ]
-
-
-def _layout(
-    cells: "list[str]", features: "list[str]", mark: str
-) -> "tuple[Sequence[int], int, bool]":
-    """Return the readings' columns and the label's, and whether these cells are a header."""
-    others = [at for at, name in enumerate(cells) if name not in features]
-    if others and all(cells.count(name) == 1 for name in features):
-        labels = [at for at in others if cells[at].lower() in _LABEL_NAMES] or others
-        if len(labels) > 1:
-            raise ValueError("several columns could hold the label; call just one of them 'label'")
-        return [cells.index(name) for name in features], labels[0], True
-    width = len(features)
-    if len(cells) != width + 1:
-        raise ValueError("it needs %d readings and a label, or the features' names" % width)
-    for at, name in enumerate(cells[:width]):
-        if name in features and name != features[at] and not _is_number(name, mark):
-            raise ValueError("column '%s' is out of place, and some feature has no column" % name)
-    names = [cell for cell in cells[:width] if cell]
-    return range(width), width, bool(names) and not any(_is_number(name, mark) for name in names)
-
-
-def _is_number(text: str, mark: str) -> bool:
-    try:
-        _number(text, mark)
-    except ValueError:
-        return False
-    return True
-
-
-def _number(text: str, mark: str) -> "float | None":
-    if text.lower() in _MISSING:
-        return None
-    if mark == ";":  # which goes with decimal commas
-        text = text.replace(",", ".")
-    whole = text.rstrip("0")[:-1] if text.rstrip("0")[-1:] == "." else text
-    try:  # a float would round a long whole number
-        return int(whole) if whole.lstrip("+-").isdigit() else float(text)
-    except ValueError:
-        raise ValueError("'%s' is not a number" % text)  # noqa: B904
-
-
-def _label(text: str, labels: "list[Label]") -> "Label":
-    if not text:
-        raise ValueError("it has no label")
-    for label in labels:
-        if str(label) == text:
-            return label
-    for label in labels:  # Red and red are one class, but A and a are two
-        if len(text) > 1 and str(label).lower() == text.lower():
-            return label
-    if text[-2:] == ".0" and text[:-2].isdigit():
-        return int(text[:-2])
-    digits = text[text[0] == "-" :]
-    return int(text) if digits.isdigit() and str(int(text)) == text else text
+            doubtful = rare and words <= 0 and not is_number(text, ",")
+        if doubtful:
+            raise ValueError("%s: '%s' may mark rows without a label; remove them" % (path, text))

@@ -1,34 +1,70 @@
-"""Learning, a row at a time. It only keeps statistics, until the next answer needs a table."""
+"""Learning, a row at a time. It only keeps statistics, until the next answer needs a table.
 
-from .._parts import LOCK
+This much stays in RAM. It borrows the rest: start.py, refit.py, rebuild.py, csv.py and save.py.
+"""
+
+import gc
+import sys
+from array import array
+
+from .._parts import LOCK, part
 from ..kernels.layout import (
+    CELL_COUNT,
+    CELL_SIZE,
     CELLS_LIMIT,
     FIRST_LANE,
     MAX_COUNT,
-    MAX_FEATURES,
-    MAX_WORD,
-    MISFIT,
-    MOST_PRECISION,
     RETIRED,
+    ROW_TERMS,
     TABLE_ROWS,
     TABLE_WIDTH,
+    TERM_SIZE,
 )
-from .cells import blank
 from .inputs import checked
 from .plans import BLANK, Route, declined, engine
-from .rebuild import rebuild
-from .refit import add_exactly, checked_label
-from .section import read_statistics, statistics_chunks
 from .steps import offset_steps
-from .text import as_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from types import ModuleType
+    from typing import TypeVar
 
     from .._model import Model
     from ..kernels.records import Function, Label, Words
+
+    Result = TypeVar("Result")
+
+_BORROWED = "start", "refit", "rebuild", "csv", "save", "kept"
+_RESERVE = 10_000  # bytes: enough for any of those, or for the kernels' bytecode
+_CLAMPED = 60_000_000  # in thousandths: a reading at a clamp has a z squared above this
+
+
+def borrow(name: str, function: str, *given: object) -> "Result":  # type: ignore[type-var]
+    """Call a module's function. If the heap is short, the module leaves RAM again."""
+    module, private = sys.modules.get("intbayes._calls." + name), False
+    if not module:
+        _shed(_BORROWED, 2 * _RESERVE)
+        module = part("_calls." + name)
+        private = _shed((name,), _RESERVE)
+    try:
+        return getattr(module, function)(*given)
+    finally:
+        if private:  # or else one stale pointer on the stack would keep all of it
+            module.__dict__.clear()
+            gc.collect()  # so that what comes next is not strewn over the heap
+
+
+def _shed(names: "tuple[str, ...]", wanted: int) -> bool:
+    if not hasattr(gc, "mem_free") or gc.mem_free() >= wanted:
+        return False
+    gc.collect()
+    if gc.mem_free() >= wanted:
+        return False
+    for name in names:
+        sys.modules.pop("intbayes._calls." + name, None)
+        sys.modules["intbayes._calls"].__dict__.pop(name, None)
+    gc.collect()
+    return True
 
 
 class Tally:
@@ -36,7 +72,7 @@ class Tally:
 
     def __init__(self, rows: int, cells: "Words", offsets: "list[int] | None") -> None:
         self.rows, self.cells, self.offsets = rows, cells, offsets
-        self.add: Function | None = None  # adds readings and gives 1, or else changes nothing
+        self.add: Function = type  # adds readings and gives 1; `type` stands for one that cannot
 
     def copy(self) -> "Tally":
         copy = Tally(self.rows, self.cells[:], self.offsets)
@@ -44,75 +80,89 @@ class Tally:
         return copy
 
 
+_NOBODY = Tally(0, BLANK[:], None)
+
+
 class Learner:
-    def __init__(self, model: "Model") -> None:
-        self.model = model
-        self.tallies: list[Tally] = []  # one for each label
-        self.priors: list[int] | None = None  # of the first labels, unless they follow the rows
-        self.precisions = bytes((MOST_PRECISION,)) * model._width  # see `usable` in quantize.py
-        self.threshold: float | None = 0  # the model's, for as long as it is ours to set
-        self.learned = False
-        self.changes = 0
-        self.others: list[tuple[bytes, bytes]] = []  # sections of its file that only the host reads
+    """start.py fills in its fields."""
+
+    model: "Model"
+    tallies: "list[Tally]"  # one for each label
+    ready: "dict[Label, Tally]"  # those to which machine code may add
+    priors: "list[int] | None"  # of the first labels, unless they follow the rows
+    precisions: bytes  # see `usable` in quantize.py
+    threshold: "float | None"  # the model's, for as long as it is ours to set
+    root: int  # the cube root of that threshold after many rows, in Q.14
+    changes: int  # grows with every row, and is 0 only if no board has learned any
+    others: "list[tuple[bytes, bytes]]"  # sections of its file that only the host reads
+    twin: "Learner | None"  # takes the rows during `learn_csv`
+    fit: "Function | None"  # `fit_table` as machine code
+
+    def add(self, x: object, label: "Label", half_life: "int | None" = None) -> None:
+        """`learn`, for a caller that keeps threads apart."""
+        limit = MAX_COUNT
+        if half_life is not None:
+            if not isinstance(half_life, int) or not 2 <= half_life <= MAX_COUNT // 2:
+                raise ValueError("half_life must be a whole number of rows, from 2 to 2**25")
+            limit = 2 * half_life
+        # Handlers run only at branches, so not among these five.
+        tally = self.ready.get(label, _NOBODY)
+        tally.cells[CELLS_LIMIT] = limit
+        added = tally.add(x) == 1
+        tally.rows += added
+        self.changes += added
+        if not added:
+            with LOCK:
+                while not self._on_a_copy(x, label, limit):
+                    pass
+                self.model._stale, self.model._table[TABLE_WIDTH] = 1, RETIRED
+                if self.twin:
+                    self.twin.add(x, label, half_life)
+        elif not self.model._stale:  # every kernel now turns its readings away
+            self.model._stale, self.model._table[TABLE_WIDTH] = 1, RETIRED
 
     def learn(self, x: object, label: "Label", half_life: "int | None") -> None:
-        limit = MAX_COUNT if half_life is None else _limit(half_life)
-        labels, added = self.model.labels, None
         with LOCK:
-            if label in labels:
-                tally = self.tallies[labels.index(label)]
-                if tally.add:  # a handler can run only at a branch, so not among these three
-                    tally.cells[CELLS_LIMIT] = limit
-                    added = tally.add(x)
-                    tally.rows += added == 1
-            while not added:
-                added = self._learn_on_a_copy(x, label, limit)
-            self.learned = True
-            self.outdate()
-
-    def outdate(self) -> None:
-        self.changes = self.model._stale = self.changes % MAX_WORD + 1
-        self.model._table[TABLE_WIDTH] = RETIRED  # every kernel now turns its readings away
+            self.add(x, label, half_life)
 
     def _route(self, tally: Tally) -> Route:
         steps = offset_steps(tally.offsets) + [("learn", "add_row", None, True)]
         return Route(self.model, "learn", True, None, (tally.cells, 0, steps))
 
-    def _learn_on_a_copy(self, x: object, label: "Label", limit: int) -> bool:
+    def _on_a_copy(self, x: object, label: "Label", limit: int) -> bool:
         """Replace or add the label's tally, unless a handler learns in the meantime."""
-        model, tallies = self.model, self.tallies
-        readings = list(checked(x, model._width))
-        count = len(tallies)
-        old = tallies[model.labels.index(label)] if label in model.labels else None
-        if not old:
-            label = checked_label(label, count)
-        tally = old.copy() if old else Tally(0, blank(model._width), None)
+        labels, width, count = self.model.labels, self.model._width, len(self.model.labels)
+        readings = list(checked(x, width))
+        if label in labels:
+            at = labels.index(label)
+            old = self.tallies[at]
+        else:
+            at = count
+            new: tuple[Label, Words] = borrow("refit", "new_label", label, count, width)
+            label, cells = new
+            old = Tally(0, cells, None)
+        tally = old.copy()
         tally.cells[CELLS_LIMIT] = limit
-        added, work = self._route(tally).once(readings)
-        if not added:
-            misfits = [None] * len(readings)
-            for at in range(len(readings)):
-                if work[FIRST_LANE + at] == MISFIT:
-                    misfits[at], readings[at] = readings[at], None
-            self._route(tally).once(readings)
-            tally.offsets = add_exactly(tally.cells, tally.offsets, misfits, limit)
         route = self._route(tally)
-        plan = route.native and route.plan(True, declined)
-        tally.add = engine(True).call([plan]) if plan else None
+        plan = route.plan(True, declined) if route.native else None
+        add = engine(True).call([plan]) if plan else type
+        if add(readings) != 1:
+            added, work = route.once(readings)
+            if not added:
+                borrow("refit", "add_misfits", route, tally, readings, work)
+        tally.add = add
+        ready = tally if plan and tally.offsets == old.offsets and not self.twin else _NOBODY
+        # No branch from the test to the stores, so no handler can come between them.
+        tallies = self.tallies[:]
+        current = (old.rows == tally.rows) & (tallies[at : at + 1] == [old] * (at < count))
+        tallies[at : at + 1] = [tally]
         tally.rows += 1
-        # No branch from a test to its stores, so no handler can come between them.
-        if old:
-            at = model.labels.index(label)
-            current = (self.tallies[at] is old) & (old.rows + 1 == tally.rows)
-            self.tallies[at] = (self.tallies[at], tally)[current]
-            (BLANK, old.cells)[current][TABLE_WIDTH] = (
-                RETIRED  # for a `learn` that has `old` in hand
-            )
-            return current
-        current = (self.tallies is tallies) & (len(tallies) == count)
-        tallies = (self.tallies, tallies + [tally])[current]
-        model.labels.extend([label] * current)  # the last step that can run out of memory
-        self.tallies = tallies
+        tallies, cells = (self.tallies, tallies)[current], (BLANK, old.cells)[current]
+        self.ready[label], ready = _NOBODY, (_NOBODY, ready)[current]
+        labels.extend([label] * (current & (at == count)))  # the last step that allocates
+        self.tallies, self.ready[label] = tallies, ready
+        self.changes += 1
+        cells[TABLE_WIDTH] = RETIRED  # for a `learn` that has `old` in hand
         return current
 
     def weights(self, tallies: "list[Tally]") -> "list[int]":
@@ -124,39 +174,68 @@ class Learner:
         return given + [average] * (len(tallies) - len(given))
 
     def rebuild(self) -> None:
-        rebuild(self)
+        """Give the model a table that has all it has learned."""
+        model, changes, tallies = self.model, self.changes, self.tallies
+        if not tallies:
+            raise ValueError("this model has learned nothing yet; call learn first")
+        width, weights = model._width, self.weights(tallies)
+        # The likeliest rows go first, as a good score early lets the kernel drop others sooner.
+        order = sorted(range(len(weights)), key=lambda at: at - (weights[at] << 10))
+        weights = sorted(weights, reverse=True)
+        # The table is made first, while the heap still has room in one piece.
+        size = FIRST_LANE + width + len(order) * (ROW_TERMS + TERM_SIZE * width)
+        table, offsets, coarseness = array("i", bytes(4 * size)), None, 0
+        table[TABLE_WIDTH] = width
+        cells = [tallies[at].cells for at in order if not tallies[at].offsets]
+        if not (
+            self.fit
+            and len(cells) == len(order)
+            and 0 < weights[-1] <= weights[0] <= 0xFFFFFFFF
+            and self.fit(table, cells, order, array("I", weights), self.precisions, table[:8])
+        ):
+            made: tuple[object, list[int] | None, int]
+            made = borrow("rebuild", "table_of", tallies, self.precisions, order, weights, table)
+            _, offsets, coarseness = made
+        own = self.threshold
+        threshold = self._threshold(tallies) if own == model.threshold else own
+        # No branch among the stores, so no handler can see them half done.
+        ours = self.threshold == model._threshold[0]
+        model._threshold[0] = (model._threshold[0], threshold)[ours]  # type: ignore[assignment]
+        self.threshold = (None, threshold)[ours]
+        current = self.changes == changes  # or else a handler has learned more
+        table[TABLE_WIDTH] = (RETIRED, width)[current]
+        model._table[TABLE_WIDTH] = RETIRED
+        model._table, model._offsets, model._coarseness = table, offsets, coarseness
+        model._stale = 1 - current
 
-    def chunks(self, labels: int) -> "Iterator[bytes]":
-        return statistics_chunks(self, self.tallies[:labels])
+    def _threshold(self, tallies: "list[Tally]") -> int:
+        """Return the distance that 1% of Gaussian readings pass."""
+        width, count = self.model._width, 0
+        for tally in tallies:
+            for at in range(FIRST_LANE + width + CELL_COUNT, len(tally.cells), CELL_SIZE):
+                count += tally.cells[at]
+        # Means and deviations from few rows are rough. This factor is close to Student's allowance.
+        count = max(count // (width * len(tallies)), 3)
+        return min(1000 * (self.root * count // (count - 2)) ** 3 >> 42, _CLAMPED // width)
 
-
-def _limit(half_life: object) -> int:
-    if not isinstance(half_life, int) or not 2 <= half_life <= MAX_COUNT // 2:
-        raise ValueError(
-            "half_life must be a whole number of rows, from 2 to %d" % (MAX_COUNT // 2)
-        )
-    return 2 * half_life
+    def save(self, path: str) -> None:
+        with LOCK:
+            if self.model._stale:  # first, so that the two modules need not be in RAM together
+                self.rebuild()
+            borrow("save", "save", self.model, path)
 
 
 def learner(model: "Model") -> Learner:
     """Return a model's learner. The statistics stay in the model's file until now."""
     with LOCK:
-        if not model._learner:
-            found = Learner(model)
-            for rows, cells, offsets in read_statistics(found):
-                found.tallies.append(Tally(rows, cells, offsets))
-            # A handler may have got there first.
-            model._learner, model._origin = (model._learner, found)[not model._learner], None
-        return model._learner
+        return model._learner or borrow("start", "resume", model)
+
+
+def learn_csv(model: "Model", *given: object) -> int:
+    with LOCK:
+        return borrow("csv", "learn_csv", learner(model), *given)
 
 
 def new_model(opener: "ModuleType", features: object, kernel: "str | None") -> "Model":
-    names = features if isinstance(features, (list, tuple)) else ()
-    if not 0 < len(names) <= MAX_FEATURES or not all(isinstance(name, str) for name in names):
-        raise ValueError("features must be a list of 1 to %d names" % MAX_FEATURES)
-    if len(set(names)) < len(names):
-        raise ValueError("each feature needs a name of its own")
-    model: Model = opener.new_model(as_json(names), len(names), kernel)
-    model._learner = Learner(model)
-    model._learner.outdate()
-    return model
+    with LOCK:
+        return borrow("start", "begin", opener, features, kernel)

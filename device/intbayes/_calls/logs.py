@@ -5,16 +5,28 @@ from ..kernels.rows import constant_of, log2_fraction
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..kernels.records import Words
 
 
-def bit_length(value: int) -> int:
+def _count_bits(value: int) -> int:
     length = 0
-    for step in 256, 64, 16, 4, 1:  # `bin` would divide once for every bit
-        while higher := value >> step:
-            value = higher
-            length += step
-    return length + value
+    while value > 0xFFFFFFF:  # only a shift of a long int allocates, so they are few
+        step = 56 if value > 0xFFFFFFFFFFFFFF else 28
+        value >>= step
+        length += step
+    value = small(value)
+    while value > 15:
+        step = 12 if value > 0xFFF else 4
+        value >>= step
+        length += step
+    return length + b"\0\1\2\2\3\3\3\3\4\4\4\4\4\4\4\4"[value]
+
+
+bit_length: "Callable[[int], int]" = getattr(int, "bit_length", _count_bits)
+# For 0 <= value < 2**30. MicroPython keeps what long ints yield on the heap, however small it is.
+small = hash
 
 
 def shifted(value: int, shift: int) -> int:
@@ -27,7 +39,7 @@ def shifted(value: int, shift: int) -> int:
 def log2(value: int) -> int:
     """Return log2 of a positive int in Q.14, to within 3 units."""
     whole = bit_length(value) - 1
-    return (whole << 14) + log2_fraction((value << 14) >> whole)
+    return (whole << 14) + log2_fraction(small((value << 14) >> whole))
 
 
 def set_constants(table: "Words", rows: "list[int]", logs: "list[int]", coarseness: int) -> None:

@@ -22,10 +22,9 @@ if TYPE_CHECKING:
     from typing import BinaryIO
 
     from .._file import Places
-    from .._model import Model
 
 
-def survivor(path: str) -> str:
+def whole_one(path: str) -> str:
     """Return the spare's path if it is whole and the model's own file is not, or else `path`."""
     spare = path + SPARE_SUFFIX
     return spare if _is_whole(spare) and not _is_whole(path) else path
@@ -43,12 +42,12 @@ def reopen(origin: "tuple[str | bytes, bytes] | None") -> "tuple[BinaryIO, Place
     """Return the open file, the sections that loading left, and the threshold that it has."""
     if not origin:
         return BytesIO(), {}, 0
-    source, digest = origin
+    source, digests = origin  # during a save, the old file and the new will both do
     file: BinaryIO = BytesIO()
     try:
-        file = BytesIO(source) if isinstance(source, bytes) else open(survivor(source), "rb")
+        file = BytesIO(source) if isinstance(source, bytes) else open(whole_one(source), "rb")
         (_, _, threshold), places, found = sections(file)
-        if found == digest:
+        if found in digests:
             for tag in LOADED_TAGS:
                 places.pop(tag, None)
             return file, places, threshold
@@ -58,19 +57,15 @@ def reopen(origin: "tuple[str | bytes, bytes] | None") -> "tuple[BinaryIO, Place
     raise ValueError("%s has changed or gone since this model was loaded; load it again" % source)
 
 
-def statistics_size(width: int, labels: int) -> int:
-    return 1 + width + labels * (SAVED_LABEL_SIZE + SAVED_CELL_SIZE * width)
-
-
 def statistics_head(
-    file: "BinaryIO", place: "tuple[int, int]", model: "Model"
+    file: "BinaryIO", place: "tuple[int, int]", width: int, count: int
 ) -> "tuple[int, bytes, list[tuple[int, int]]]":
     """Return the flags, each feature's precision, and each label's (rows, prior)."""
-    require(model.kind == "nb" and place[1] == statistics_size(model._width, len(model.labels)))
+    require(place[1] == 1 + width + count * (SAVED_LABEL_SIZE + SAVED_CELL_SIZE * width))
     file.seek(place[0])
     flags = file.read(1)[0]
-    precisions = file.read(model._width)
-    labels = [unpack(SAVED_LABEL, file.read(SAVED_LABEL_SIZE)) for _ in model.labels]
+    precisions = file.read(width)
+    labels = [unpack(SAVED_LABEL, file.read(SAVED_LABEL_SIZE)) for _ in range(count)]
     require(flags <= LEARNED | FIXED_PRIORS | OWN_THRESHOLD)
     require(min(precisions) >= LEAST_PRECISION and max(precisions) <= MOST_PRECISION)
     require(any(prior if flags & FIXED_PRIORS else rows for rows, prior in labels))

@@ -10,6 +10,7 @@ from ..kernels.layout import (
     BIAS,
     FIRST_LANE,
     HALF,
+    HEADROOM,
     HIGHEST_POINT,
     LANE_SHIFT,
     LOWEST_POINT,
@@ -24,8 +25,9 @@ from ..kernels.layout import (
     TERM_RULE,
     TERM_SIZE,
 )
+from ..kernels.roots import multiplier_of
 from ..kernels.rows import log2_spread
-from .logs import bit_length, log2, set_constants, shifted
+from .logs import bit_length, log2, set_constants, shifted, small
 from .steps import row_starts
 
 TYPE_CHECKING = False
@@ -35,8 +37,6 @@ if TYPE_CHECKING:
 
     Column: TypeAlias = tuple[list[int], list[int], int]  # means, variances, scale
     Term: TypeAlias = tuple[int, int]
-
-HEADROOM = 8  # a lane reaches 2**8 deviations past the mean of every term that reads it
 
 
 def usable(
@@ -52,6 +52,9 @@ def usable(
     wild class. It is lowered where it would blur narrow classes that lie clearly apart.
     Differences beyond a mean's first `bits` are only rounding: by default float64's, and some.
     """
+    largest = (max(map(abs, means)) >> bits) + 1
+    if min(counts) > 1 and min(variances) > max(max(variances) >> 10, largest * largest):
+        return means, variances
     seen = [row for row in range(len(counts)) if counts[row]]
     noise = max([abs(means[row]) for row in seen] + [0]) >> bits
     spreads = sorted(variances[row] for row in seen if variances[row] > (means[row] >> bits) ** 2)
@@ -86,14 +89,10 @@ def usable(
 
 def deviation(variance: int, scale: int) -> "tuple[int, int]":
     """Return (top, w), where the deviation is 2**(top + 14) / w and w is in 2**13..2**14 - 1."""
-    half = (bit_length(variance) - 1 >> 1) - 19
-    if half + 19 - scale < 10 - HIGHEST_POINT or not variance:
+    half = (bit_length(variance) - 1 >> 1) - 14
+    if half + 14 - scale < 10 - HIGHEST_POINT or not variance:
         return 10 - HIGHEST_POINT, 0x3FFF
-    square = shifted(variance, -2 * half)  # 2**38..2**40
-    root = 1 << 20
-    for _ in range(5):  # Newton, from above
-        root = root + square // root >> 1
-    return half + 19 - scale, min((1 << 34) // root + 1 >> 1, 0x3FFF)
+    return half + 14 - scale, multiplier_of(small(shifted(variance, -2 * half)))
 
 
 class TooManyLanes(ValueError):
@@ -104,7 +103,7 @@ class Builder:
     """Collects lanes and terms, then lays them out as a table."""
 
     def __init__(self, rows: int) -> None:
-        self.lanes: list[int] = []
+        self.lanes = array("i")
         self.offsets: list[int] = []
         self.rows = [array("i") for _ in range(rows)]
         self.watched = array("i")
@@ -123,24 +122,23 @@ class Builder:
     def term(self, lane: int, mean: int, scale: int, top: int, w: int) -> "Term | None":
         """Return the two words of a term that reads `lane`, or None if it has too little room."""
         point = POINT_BIAS - (self.lanes[lane - FIRST_LANE] >> HALF)
-        count = (shifted(mean, point - scale + 1) + 1 >> 1) - (
-            self.offsets[lane - FIRST_LANE] << OFFSET_SHIFT
-        )
+        shift = point - scale + 1
+        below = (self.offsets[lane - FIRST_LANE] << OFFSET_SHIFT + 1) - 1  # the 1 rounds
+        count = (mean << shift if shift > 0 else mean >> -shift) - below >> 1
         shift = top + point - 10  # leaves 2**10..2**11 counts to the deviation
         room = 0 if point == LOWEST_POINT else 1 << shift + 11 + HEADROOM
-        return (
-            (w << HALF | lane << LANE_SHIFT | shift, count + BIAS)
-            if abs(count) + room < BIAS
-            else None
-        )
+        if abs(count) < BIAS - room:
+            return w << HALF | lane << LANE_SHIFT | shift, count + BIAS
+        return None
 
     def _term_in_new_lane(self, position: int, mean: int, scale: int, top: int, w: int) -> "Term":
         # The coarsest point that resolves the deviation puts the clamp furthest out.
         point = min(max(11 - top, LOWEST_POINT), HIGHEST_POINT)
+        offset = 0
         if abs(shifted(mean, point - scale)) > BIAS - (1 << 21):
             point = max(10 - top, LOWEST_POINT)
-        count = shifted(mean, point - scale)
-        offset = count >> OFFSET_SHIFT if abs(count) > BIAS - (1 << 21) else 0
+            count = shifted(mean, point - scale)
+            offset = count >> OFFSET_SHIFT if abs(count) > BIAS - (1 << 21) else 0
         words = self.term(self.add_lane(position, point, offset), mean, scale, top, w)
         assert words
         return words
@@ -172,12 +170,19 @@ class Builder:
             self.rows[row].extend(array("i", words or self._term_in_new_lane(position, *term)))
 
     def table(
-        self, width: int, labels: "list[int]", coarseness: int, extra_lanes: int = 0
+        self,
+        width: int,
+        labels: "list[int]",
+        coarseness: int,
+        extra_lanes: int = 0,
+        into: "array[int] | None" = None,
     ) -> "array[int]":
         """Lay out the table, with constants of 0. Each row's terms are given up as it is laid."""
         first = FIRST_LANE + len(self.lanes)
         scores = first + extra_lanes
-        table = array("i", [width, first, 0, scores, scores + len(labels), 0] + self.lanes)
+        table = into or array("i")  # on a board, an array that shrinks keeps its room
+        table[:] = array("i", (width, first, 0, scores, scores + len(labels), 0))
+        table.extend(self.lanes)
         for label in labels:
             _lay_row(
                 table, self.rows.pop(0) or array("i", (NULL_RULE, 0)), label, coarseness
@@ -210,7 +215,10 @@ def coarseness_for(terms: int, octaves: int) -> int:
 
 
 def quantize(
-    columns: "Iterable[Column]", labels: "list[int]", weights: "list[int]"
+    columns: "Iterable[Column]",
+    labels: "list[int]",
+    weights: "list[int]",
+    into: "array[int] | None" = None,
 ) -> "tuple[array[int], list[int] | None, int]":
     """Return the table, the lanes' offsets if any has one, and the coarseness.
 
@@ -223,7 +231,7 @@ def quantize(
         builder.add_column(width, means, variances, scale)
         width += 1
     coarseness = coarseness_for(width, builder.octaves + bit_length(max(weights) // min(weights)))
-    table = builder.table(width, labels, coarseness)
+    table = builder.table(width, labels, coarseness, 0, into)
     rows = row_starts(table)
     logs = [log2_spread(table, row, None) - log2(weights[at]) for at, row in enumerate(rows)]
     set_constants(table, rows, logs, coarseness)

@@ -24,8 +24,8 @@ from .text import as_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import BinaryIO, TypeAlias
+    from collections.abc import Callable, Iterable
+    from typing import TypeAlias
 
     from _typeshed import ReadableBuffer
 
@@ -39,7 +39,7 @@ def own_sections(model: "Model") -> "tuple[bytes, list[Section]]":
     # All at once, as a handler may learn meanwhile.
     table, offsets, coarseness = model._table, model._offsets, model._coarseness
     kind = KINDS.index(model.kind) if model.kind in KINDS else len(KINDS)
-    threshold = int(min(max(model.threshold, 0), MAX_THRESHOLD))
+    threshold = int(max(model.threshold, 0)) if model.threshold < MAX_THRESHOLD else MAX_THRESHOLD
     texts = (
         (TAG_KIND, kind == len(KINDS) and model.kind.encode()),
         (TAG_LABELS, as_json(model.labels)),
@@ -55,15 +55,15 @@ def own_sections(model: "Model") -> "tuple[bytes, list[Section]]":
     return pack(FILE_HEADER, MAGIC, FORMAT_VERSION, kind, coarseness, threshold), found
 
 
-def write(file: "BinaryIO", header: bytes, sections: "Iterable[Section]") -> bytes:
-    """Return the file's digest."""
+def write(put: "Callable[..., object]", header: bytes, sections: "Iterable[Section]") -> bytes:
+    """Hand the file to `put` in pieces, and return its digest."""
     hashed = sha256(header)
-    file.write(header)
+    put(header)
     for tag, size, chunks in sections:
         for parts in (pack(SECTION_HEADER, tag, size),), chunks:
             for data in parts:
                 hashed.update(data)
-                file.write(data)
+                put(data)
     digest = hashed.digest()[:DIGEST_SIZE]
-    file.write(digest)
+    put(digest)
     return digest

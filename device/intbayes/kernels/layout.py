@@ -54,6 +54,7 @@ HIGHEST_POINT = 126  # at which a denormal is still under one count
 BIAS = 1 << 29
 CLAMP = BIAS - 1
 OFFSET_SHIFT = 26  # offsets are in units of 2**26 counts
+HEADROOM = 8  # a lane reaches 2**8 deviations past the mean of every term that reads it
 LANES_LIMIT = 2048
 MAX_LANES = LANES_LIMIT - FIRST_LANE
 
@@ -136,6 +137,7 @@ CELL_BIAS = 1 << 27
 PIECE_BITS = 28
 PIECE_MASK = (1 << PIECE_BITS) - 1
 MAX_COUNT = 1 << 26  # with u * u averaging below 2**59, every piece stays a small int
+LARGEST_EXPONENT = 127  # readings to learn are below 2**127
 FRACTION = 32  # a cell's moments have this many bits below a count
 FINEST = HIGHEST_POINT + FRACTION
 

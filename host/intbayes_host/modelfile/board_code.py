@@ -18,13 +18,13 @@ from intbayes._calls import steps as _steps
 from intbayes._calls import stream as _stream
 from intbayes._calls import text as _text
 from intbayes._calls import write as _write
-from intbayes._calls.quantize import HEADROOM as HEADROOM
 from intbayes._calls.quantize import Builder as Builder
 from intbayes._calls.quantize import TooManyLanes as TooManyLanes
 from intbayes._calls.quantize import coarseness_for as coarseness_for
 from intbayes._calls.quantize import deviation as deviation
 from intbayes._calls.quantize import usable as usable
 from intbayes.kernels import layout, rows
+from intbayes.kernels.layout import HEADROOM as HEADROOM
 
 from ..arrays import Floats, Label
 
@@ -78,13 +78,14 @@ def write(
     if statistics:
         sections.append((layout.TAG_STATISTICS, len(statistics), [statistics]))
     file = io.BytesIO()
-    _write.write(file, header, sections)
+    _write.write(file.write, header, sections)
     return file.getvalue()
 
 
 def check_statistics(model: intbayes.Model, section: bytes) -> None:
     """Raise ValueError unless a board could learn on from this section."""
-    _origin.statistics_head(io.BytesIO(section), (0, len(section)), model)
+    _file.require(model.kind == "nb")
+    _origin.statistics_head(io.BytesIO(section), (0, len(section)), model._width, len(model.labels))
 
 
 def check_window(model: intbayes.Model) -> None:
@@ -102,7 +103,9 @@ def table_without(model: intbayes.Model, lanes: tuple[int, ...]) -> "array[int]"
     logs = _steps.constant_logs(table, coarseness)
     logs = [log - rows.log2_spread(table, at, work) for log, at in zip(logs, starts, strict=True)]
     _logs.set_constants(table, starts, logs, coarseness)
-    for start in starts + [table[layout.TABLE_WATCHED]] * (table[layout.TABLE_WATCHED] < len(table)):
+    for start in starts + [table[layout.TABLE_WATCHED]] * (
+        table[layout.TABLE_WATCHED] < len(table)
+    ):
         for at in range(start + layout.ROW_TERMS, rows.row_after(table, start), layout.TERM_SIZE):
             if work[table[at] >> layout.LANE_SHIFT & layout.LANE_MASK]:
                 table[at] = layout.NULL_RULE
