@@ -24,7 +24,10 @@ _MODULES = {
     "__init__": ["_parts", "_model", "__init__"],
     "_open": ["_open"],
     "_calls.plans": ["_calls.inputs", "_calls.steps", "_calls.plans"],
-    **{f"_calls.{name}": [f"_calls.{name}"] for name in ("learn", "stream", *_BORROWED)},
+    **{
+        f"_calls.{name}": [f"_calls.{name}"]
+        for name in ("learn", "stream", "blocks", "projection", *_BORROWED)
+    },
     "check": ["check"],
     "kernels.run": ["kernels.convert", "kernels.objects", "kernels.score", "kernels.run"],
 }
@@ -85,8 +88,8 @@ class _File:
                 self.constants[name] = eval(ast.unparse(value))
             case ast.Import(names):
                 self.body += [ast.Import([alias]) for alias in names]
-            case ast.ImportFrom(module, names):
-                self.body += [ast.ImportFrom(module, [alias], 0) for alias in names]
+            case ast.ImportFrom(library, names):
+                self.body += [ast.ImportFrom(library, [alias], 0) for alias in names]
             case _:
                 self.body.append(node)
 
@@ -122,7 +125,7 @@ class _Stripper(ast.NodeTransformer):
         return node
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt | None:
-        return node.value and self.visit(ast.Assign([node.target], node.value, lineno=0))
+        return self.visit(ast.Assign([node.target], node.value, lineno=0)) if node.value else None
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
         scope, self._scope = self._scope, node.name
@@ -204,15 +207,22 @@ class _Module:
         names = [name for defined in self._lines.values() for name in defined]
         if twice := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"The module {self._name} would define {twice} twice.")
-        text = "\n".join(self._lines) + "\n"
-        leaves = self._name.removeprefix("_calls.") in ("_open", *_BORROWED)
-        return _with_short_names(text) if leaves else text
+        tree = ast.parse("\n".join(self._lines))
+        if self._name.removeprefix("_calls.") in ("_open", *_BORROWED):
+            _shorten_definitions(tree)
+        for node in ast.walk(tree):
+            match node:
+                # In the brackets that `unparse` adds, MicroPython would allocate the tuple.
+                case ast.Assign([ast.Tuple()], ast.Tuple([_, _, *_] as values)):
+                    node.value = ast.Name(", ".join(map(ast.unparse, values)))
+        return ast.unparse(tree)
 
     def _add(self, file: _File, node: ast.stmt) -> None:
         if id(node) not in self._seen:
             self._seen.add(id(node))
             if self._name == "_open":
-                node = _PlainTuples().visit(copy.deepcopy(node))
+                node = copy.deepcopy(node)
+                _PlainTuples().visit(node)
             for name in _used(node):
                 self._need(file, name)
             self._lines[ast.unparse(node)] = _defined(node)
@@ -230,9 +240,8 @@ class _Module:
             self._lines[f"from intbayes{home} import {name}"] = {name}
 
 
-def _with_short_names(source: str) -> str:
+def _shorten_definitions(tree: ast.Module) -> None:
     """For a module that leaves RAM again, which its names cannot."""
-    tree = ast.parse(source)
     own = [node for node in tree.body if isinstance(node, ast.FunctionDef | ast.Assign)]
     private = [name for node in own for name in _defined(node) if name not in _ENTRIES]
     # Parameters have the first letters.
@@ -242,7 +251,6 @@ def _with_short_names(source: str) -> str:
             node.id = names.get(node.id, node.id)
         elif isinstance(node, ast.FunctionDef) and node in own:
             node.name = names.get(node.name, node.name)
-    return ast.unparse(tree)
 
 
 def _definitions(file: _File, name: str) -> Iterator[ast.stmt]:

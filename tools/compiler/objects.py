@@ -8,8 +8,6 @@ Python. One without a body is a macro in prelude.h.
 from intbayes.kernels.convert import ONE, from_double, from_float, from_int
 from intbayes.kernels.layout import (
     FIRST_LANE,
-    HALF,
-    LOW_HALF,
     MISSING,
     RANK_SIZE,
     TABLE_LANES_END,
@@ -54,6 +52,7 @@ def words_at(address: int) -> "Words": ...
 def halves_at(address: int) -> "Halves": ...
 def bytes_at(address: int) -> "Bytes": ...
 def stack_words(count: int) -> "Words": ...
+def half(table: "Words", index: "InTable", which: int) -> int: ...
 def leading_zeros(value: int) -> int: ...
 def rarely(condition: bool | int) -> bool: ...
 def context() -> "Call": ...
@@ -104,7 +103,7 @@ def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> boo
     typecode = _slot(x, 1)  # of an array, and a tuple's length
     count = typecode
     items = address(x) + (WORD_BITS >> 2)
-    tags = 3  # the bits that tell a list's items apart; 0 for floats, and negative for ints
+    tags = 3  # the bits that tell a list's items apart; 0 for floats, and -1 for ints
     if not _has_type(x, plan.types.tuple):
         count = _slot(x, 2)
         items = _slot(x, 3)
@@ -114,7 +113,7 @@ def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> boo
                     return False
                 if not _TYPECODES >> (typecode & 31) & 1 or typecode & 255 == _UNSIGNED_WORDS:
                     return False
-            tags = 0 if typecode & _FLOATS else typecode | -256
+            tags = 0 if typecode & _FLOATS else -1
     table = plan.table
     if rarely(count != table[TABLE_WIDTH] and offsets is None):
         return False
@@ -122,19 +121,19 @@ def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> boo
     if offsets is None:
         work[WORK_GAPS] = 0
     retag: Unsigned = _RETAG if INLINE_FLOATS and tags else 0
+    float_type = plan.types.float
     lane: InTable = FIRST_LANE
     end: InTable = table[TABLE_ROWS]
     out: InWork = FIRST_LANE
     while True:
         offset = 0 if offsets is None else offsets[out - FIRST_LANE]
         if offsets is None or offset and work[out] != MISSING:
-            word: Unsigned = table[lane]
-            at: int = word & LOW_HALF
-            scale: int = word >> HALF
+            at = half(table, lane, 0)
+            scale = half(table, lane, 1)
             whole = False
             if rarely(tags < 0):
                 whole = True
-                bits = _int_item(items, tags, at)
+                bits = _int_item(items, _slot(x, 1), at)
             elif INLINE_FLOATS:
                 bits = words_at(items)[at] + retag
                 if rarely(bits & tags):
@@ -149,7 +148,7 @@ def read(plan: "Plan", work: "Words", x: object, offsets: "Words | None") -> boo
                 if bits & 1:
                     whole = True
                     bits >>= 1
-                elif not rarely(bits & 2 or not _has_type(object_at(bits), plan.types.float)):
+                elif not rarely(bits & 2 or not _has_type(object_at(bits), float_type)):
                     bits = slots_at(bits)[1]
                 elif object_at(bits) is None:
                     bits = _NONE
@@ -205,8 +204,13 @@ def give_up(call: "Call", plan: "Plan", x: object) -> object:
     return plan.rescue(call, x)
 
 
-def filled_list(count: int, item: object) -> object:
+def zeros(count: int) -> object:
+    """Its items read as 0, but each must be stored to before Python sees them."""
+    return new_list(count)
+
+
+def nones(count: int) -> object:
     result = new_list(count)
     for at in range(count):
-        slots_at(_slot(result, 3))[at] = address(item)
+        slots_at(_slot(result, 3))[at] = address(None)
     return result

@@ -7,7 +7,7 @@ import gc
 import sys
 from array import array
 
-from .._parts import LOCK, part
+from .._parts import LOCK, part, unload
 from ..kernels.layout import (
     CELL_COUNT,
     CELL_SIZE,
@@ -61,8 +61,7 @@ def _shed(names: "tuple[str, ...]", wanted: int) -> bool:
     if gc.mem_free() >= wanted:
         return False
     for name in names:
-        sys.modules.pop("intbayes._calls." + name, None)
-        sys.modules["intbayes._calls"].__dict__.pop(name, None)
+        unload("_calls." + name)
     gc.collect()
     return True
 

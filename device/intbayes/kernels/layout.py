@@ -24,6 +24,7 @@ TAG_OFFSETS = b"OFFS"
 TAG_PROJECTION = b"PROJ"
 TAG_WINDOW = b"WNDW"
 TAG_RATE = b"RATE"
+TAG_COLUMNS = b"COLS"
 TAG_STATISTICS = b"STAT"
 LOADED_TAGS = (
     TAG_KIND, TAG_LABELS, TAG_FEATURES, TAG_TABLE, TAG_OFFSETS, TAG_PROJECTION, TAG_WINDOW, TAG_RATE
@@ -117,6 +118,7 @@ WORK_SQUARES = 5  # the winner's score less its constant
 RANK_SCORE = 0  # exact for rows within the margin of the best
 RANK_CONSTANT = 1  # stands in for ROW_CONSTANT when readings are missing
 RANK_SIZE = 2
+WATCH_RANK = WORK_LEVEL  # the watched row borrows two words that are stored only after it
 MISSING = -1  # in place of a lane's value
 MISFIT = -2  # the same, for a reading that does not fit its cell
 
