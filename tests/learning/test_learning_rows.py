@@ -9,8 +9,8 @@ from sklearn.naive_bayes import GaussianNB
 
 import intbayes
 import intbayes_host
-from intbayes import _cells
-from intbayes._refit import restored
+from intbayes._calls import cells
+from intbayes.kernels.layout import FINEST, MAX_COUNT
 from samples import TABLES, fit_classes, table
 
 
@@ -21,13 +21,11 @@ def learn_and_predict(start, X, y, tests):
     return [model.predict(x) for x in tests]
 
 
-def moments_of(values, half_life):
-    from intbayes._cells import moments
-
+def cells_of(values, half_life):
     model = intbayes.new(["x"], KERNEL)
     for value in values:
         model.learn([value], "a", half_life)
-    return moments(*model._statistics.records[0][1:] + (0,))
+    return list(model._learner.tallies[0].cells), model._learner.tallies[0].offsets
 
 
 def assert_moments(found, values):
@@ -88,13 +86,11 @@ SERIES = {
 
 @pytest.mark.parametrize("name", SERIES)
 def test_statistics_hold_at_any_scale(runtime, name):
-    assert_moments(runtime(moments_of, SERIES[name], None), SERIES[name])
+    assert_moments(cells.moments(*runtime(cells_of, SERIES[name], None), 0), SERIES[name])
 
 
 def test_a_million_updates_are_exact(micro):
     def repeat(rounds):
-        from intbayes._cells import moments
-
         model = intbayes.new(["x"], KERNEL)
         rows = [[900_000 + at * at * 7919 % 50_000] for at in range(1000)]
         found = []
@@ -102,30 +98,32 @@ def test_a_million_updates_are_exact(micro):
             for x in rows:
                 model.learn(x, 0)
             if lap in (0, rounds - 1):
-                found.append(moments(model._statistics.records[0][1], None, 0))
-        return found, max(model._statistics.records[0][1][-6:])
+                found.append(list(model._learner.tallies[0].cells))
+        return found
 
     rounds = 1000 if micro.kernel == "native" else 50
-    (first, last), largest = micro(repeat, rounds)
-    assert last[0] == 1000 * rounds and largest < 2**30
+    found = micro(repeat, rounds)
+    first, last = (cells.moments(words, None, 0) for words in found)
+    assert last[0] == 1000 * rounds and max(found[1][-6:]) < 2**30
     assert last[1:] == pytest.approx(first[1:], rel=1e-9)
 
 
 def test_a_full_cell_forgets_half_and_never_overflows():
     model = taught({"a": [[-1.6e38], [1.6e38]]})
-    cells = model._statistics.records[0][1]
-    _, _, variance, scale = _cells.moments(cells, None, 0)
-    saved = [(2**32 - 1, 0, 0, variance >> 90, 90 - 2 * scale)]
-    model._statistics.records[0] = (2**32, *restored(saved, 1))
-    assert max(model._statistics.records[0][1][-6:]) < 2**30
+    words = model._learner.tallies[0].cells
+    _, _, variance, scale = cells.moments(words, None, 0)
+    cells.store(words, 0, MAX_COUNT, 0, variance << 2 * (FINEST - scale), FINEST)
+    model._learner.tallies[0].rows = 2**32
+    assert max(words[-6:]) < 2**30
     model.learn([1e37], "a")
-    after = _cells.moments(*model._statistics.records[0][1:], 0)
-    assert after[0] == _cells.MOST // 2 + 1 and after[2] == pytest.approx(variance)
+    after = cells.moments(model._learner.tallies[0].cells, None, 0)
+    assert after[0] == MAX_COUNT // 2 + 1 and after[2] == pytest.approx(variance)
+    assert model.predict([0]) == "a"
 
 
 def test_forgetting_follows_a_drift_to_a_far_smaller_scale(runtime):
     values = [1e12, 2e12] + (NOISE * 1e-9 + 5e-9).tolist() * 8
-    count, mean, variance, scale = runtime(moments_of, values, 8)
+    count, mean, variance, scale = cells.moments(*runtime(cells_of, values, 8), 0)
     assert 8 < count <= 16
     assert mean / 2**scale == pytest.approx(5e-9, rel=0.2)
     assert variance**0.5 / 2**scale == pytest.approx(1e-9, rel=0.5)
@@ -191,7 +189,7 @@ def test_a_failed_call_changes_nothing(runtime):
     def fail():
         model = intbayes.new(["x", "y"], KERNEL)
         model.learn([1, 2], "a")
-        before = repr((model.labels, model._statistics.records))
+        before = repr((model.labels, [(t.rows, t.cells[6:]) for t in model._learner.tallies]))
         errors = [
             raised(model.learn, x, label)[0]
             for label in ("a", "new")
@@ -200,7 +198,7 @@ def test_a_failed_call_changes_nothing(runtime):
         errors += [raised(model.learn, [1, 2], bad)[0] for bad in (None, b"a", [], float("nan"))]
         errors += [raised(model.learn, [1, 2], "a", bad)[0] for bad in (0, 1, 2.5, 2**26)]
         errors += [raised(intbayes.new, bad)[0] for bad in ([], "xy", 3, ["x", "x"], [1])]
-        return errors, before == repr((model.labels, model._statistics.records))
+        return errors, before == repr((model.labels, [(t.rows, t.cells[6:]) for t in model._learner.tallies]))
 
     readings = ["ValueError"] * 2 + ["TypeError"] * 2 + ["ValueError"] * 2
     assert runtime(fail) == (readings * 2 + ["TypeError"] * 4 + ["ValueError"] * 9, True)
@@ -214,13 +212,14 @@ def test_running_out_of_memory_changes_nothing(micro):
         x = [1]
         for _ in range(3):
             model.learn(x, "a")
-        before = repr(model._statistics.records)
+        before = repr([(t.rows, t.cells) for t in model._learner.tallies])
+        x[0] = 1000  # which does not fit, and so takes memory under every engine
         micropython.heap_lock()
         try:
             model.learn(x, "a")
         except MemoryError:
             micropython.heap_unlock()
-            return before == repr(model._statistics.records), model.predict(x)
+            return before == repr([(t.rows, t.cells) for t in model._learner.tallies]), model.predict(x)
 
     assert micro(starve) == (True, "a")
 
@@ -259,7 +258,7 @@ def test_scheduled_callbacks_may_learn_and_answer_at_any_point(micro):
         model.save("m.ib")
         wait.clear()
         intbayes.load("m.ib").learn([0, 0], 0)
-        return answers, sorted(model.labels), sum(record[0] for record in model._statistics.records)
+        return answers, sorted(model.labels), sum(tally.rows for tally in model._learner.tallies)
 
     answers, labels, rows = micro(interleave, 42)
     assert set(answers) == {(0, 32768)} and labels == list(range(8))

@@ -10,6 +10,7 @@ import intbayes_host
 from intbayes_host.dataset import dataset
 from intbayes_host.kinds.nb import fit_naive_bayes
 from intbayes_host.training.serialize import serialize
+from intbayes_host.modelfile.board_code import read_sections
 from samples import fit_classes, model_of, table
 
 SMALL = {"a": [[0], [2]], "b": [[10], [12]]}
@@ -175,3 +176,34 @@ def test_a_power_cut_leaves_the_old_model_or_the_new(micro, filesystem, neighbou
     assert len(found) > 10 and firsts == sorted(firsts) and set(firsts) == {"ab", "abc"}
     for first, seconds in found:
         assert seconds == sorted(seconds) and set(seconds) == {first, first + "d"}
+
+
+@pytest.mark.parametrize("learns", [False, True])
+def test_a_threshold_that_a_file_cannot_hold_saturates(runtime, learns):
+    def saved(data, learns):
+        model, found = loads(data), []
+        if learns:
+            model.learn([1], "a")
+        for model.threshold in 2**32, 2**70, 1e12, float("inf"), 1234.75, -1, -float("inf"):
+            model.save("m.ib")
+            found.append(intbayes.load("m.ib").threshold)
+        return found
+
+    assert runtime(saved, fit_classes(SMALL).data, learns) == [2**32 - 1] * 4 + [1234, 0, 0]
+
+
+@pytest.mark.parametrize("learns", [False, True])
+def test_the_rate_and_unknown_sections_survive(runtime, tmp_path, learns):
+    def twice(data, learns):
+        model = loads(data)
+        for _ in range(2):
+            if learns:
+                model.learn([1], "c")
+            model.save("m.ib")
+            model = intbayes.load("m.ib", KERNEL)
+
+    extra = {b"RATE": b"50", b"WHAT": bytes(range(256)) * 2, b"NONE": b""}
+    data = fit_classes(SMALL).data[:-8]
+    data += b"".join(struct.pack("<4sI", tag, len(body)) + body for tag, body in extra.items())
+    runtime(twice, data + sha256(data).digest()[:8], learns)
+    assert extra.items() <= read_sections((tmp_path / "m.ib").read_bytes()).items()

@@ -23,32 +23,30 @@ def undisturbed(
     """Call the function. `direct` starts empty, and is filled if this is a handler already."""
     if direct or sys.platform != "esp8266":
         return function(*given)
-    job: list[object] = [function, given]
-    queued = False
+    outcome: list[object] = []
+
+    def run(_: object) -> None:
+        try:
+            outcome.append(None)
+            outcome[0] = function(*given)
+        except BaseException as error:
+            outcome[:] = [error]
+
+    # The scheduler keeps what it has run. Once this list is cleared, that is none of this module.
+    job, queued = [map(run, (None,))], False
     try:
         for _ in range(_TURNS):
             try:
-                queued = queued or not __import__("micropython").schedule(_run, job)
+                queued = queued or not __import__("micropython").schedule(any, map(next, job))
             except RuntimeError:  # the queue is full
                 pass
-            if len(job) > 2:
+            if outcome:
                 break
-        else:
-            direct.append(True)
-            _run(job)
-        outcome = job[2]
     finally:
-        job.clear()  # the scheduler keeps it
-    if isinstance(outcome, BaseException):
-        raise outcome
-    return outcome  # type: ignore[return-value]
-
-
-def _run(job: list) -> None:
-    """Append the outcome to a function and its arguments."""
-    if job:
-        job.append(None)
-        try:
-            job[2] = job[0](*job[1])
-        except BaseException as error:
-            job[2] = error
+        job.clear()
+    if not outcome:
+        direct.append(True)
+        return function(*given)
+    if isinstance(outcome[0], BaseException):
+        raise outcome[0]
+    return outcome[0]  # type: ignore[return-value]

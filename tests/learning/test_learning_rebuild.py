@@ -1,0 +1,82 @@
+"""The compiled rebuild of ordinary columns gives the bits of the general one."""
+
+from array import array
+
+import numpy as np
+import pytest
+
+import intbayes
+from intbayes.kernels.layout import MAX_COUNT
+from intbayes.kernels.ordinary import fit_table
+from intbayes.kernels.roots import multiplier_of
+from samples import TABLES, model_of, table
+
+
+def random_rows(seed):
+    """Return rows whose columns are ordinary, or just short of it, in every way."""
+    rng = np.random.default_rng(seed)
+    width, labels = rng.integers(1, 4), rng.integers(2, 6)
+    y = rng.permutation(np.repeat(np.arange(labels), rng.integers(2, 9, labels)))
+    deviations = 2 ** (rng.uniform(0, rng.choice([1, 4, 10]), (labels, width)))
+    means = rng.normal(size=(labels, width)) * 2 ** rng.uniform(0, rng.choice([4, 24]))
+    X = (means[y] + deviations[y] * rng.normal(size=(len(y), width))) * 10 ** rng.uniform(-35, 28)
+    return X.tolist(), y.tolist()
+
+
+def tables_of(cases):
+    found = []
+    for X, y in cases:
+        model = intbayes.new([str(at) for at in range(len(X[0]))], KERNEL)
+        for at, x in enumerate(X):
+            model.learn(x, y[at])
+        model.predict(X[0])
+        words = [list(tally.cells)[6:] for tally in model._learner.tallies]
+        found.append((list(model._table), model._offsets, model.threshold, words))
+    return found
+
+
+def test_every_engine_learns_the_same_bits(micro):
+    cases = [random_rows(seed) for seed in range(150)]
+    cases += [(table(name)[0][:100].tolist(), table(name)[1][:100].tolist()) for name in TABLES]
+    globals()["KERNEL"] = "bytecode"
+    assert micro(tables_of, cases) == tables_of(cases)
+
+
+def kernel_agrees(learner):
+    """Return whether the kernel took the model, having checked its table if so."""
+    learner.rebuild()
+    general, taken = learner.model._table, []
+    learner.fit = lambda *given: taken.append(fit_table(*given)) or taken[0]
+    learner.rebuild()
+    assert learner.model._table[1:] == general[1:]
+    return any(taken)
+
+
+def test_the_kernel_gives_the_general_table_or_gives_up():
+    taken = 0
+    for seed in range(600):
+        X, y = random_rows(seed)
+        model = intbayes.new([str(at) for at in range(len(X[0]))])
+        for x, label in zip(X, y, strict=True):
+            model.learn(x, label)
+        taken += kernel_agrees(model._learner)
+    assert 200 < taken < 550
+
+
+@pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer"])
+@pytest.mark.parametrize("count", [1000, MAX_COUNT - 2])
+def test_real_tables_are_ordinary_however_many_rows_they_have(name, count):
+    from intbayes._calls.cells import moments, store
+
+    model = intbayes.loads(model_of(name).data)
+    model.learn(table(name)[0][0], model.labels[0])
+    for tally in model._learner.tallies:
+        tally.rows = 2**32 - count
+        for at in range(model._width):
+            store(tally.cells, at, count, *moments(tally.cells, None, at)[1:])
+    assert kernel_agrees(model._learner) and isinstance(model._table, array)
+
+
+def test_a_multiplier_is_all_but_the_nearest():
+    for square in *range(2**28, 2**30, 40009), 2**30 - 1:
+        assert abs(multiplier_of(square) - min(2**28 / square**0.5, 0x3FFF)) < 0.57
