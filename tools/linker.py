@@ -212,11 +212,11 @@ class _Module:
         tree = ast.parse("\n".join(self._lines))
         if self._name.removeprefix("_calls.") in ("_open", *_BORROWED):
             _shorten_definitions(tree)
-        for node in ast.walk(tree):
-            match node:
+        for each in ast.walk(tree):
+            match each:
                 # In the brackets that `unparse` adds, MicroPython would allocate the tuple.
                 case ast.Assign([ast.Tuple()], ast.Tuple([_, _, *_] as values)):
-                    node.value = ast.Name(", ".join(map(ast.unparse, values)))
+                    each.value = ast.Name(", ".join(map(ast.unparse, values)))
         return ast.unparse(tree)
 
     def _add(self, file: _File, node: ast.stmt) -> None:

@@ -92,6 +92,12 @@ def test_what_the_host_would_not_take_as_a_label_is_refused(runtime, labels):
     assert f"'{labels[2]}' may mark rows without a label" in error and not found
 
 
+def test_a_word_may_join_a_model_whose_labels_are_numbers(tmp_path):
+    (tmp_path / "rows.csv").write_text("1,2,3,4,weed\n")
+    model = intbayes.loads(model_of("iris").data)
+    assert model.learn_csv(tmp_path / "rows.csv") == 1 and model.labels[-1] == "weed"
+
+
 def test_a_file_without_rows_is_an_error(runtime):
     assert learn_file(runtime, b"x,y,label\n")[0] == "rows.csv has no rows of readings"
 

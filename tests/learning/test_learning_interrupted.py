@@ -2,6 +2,7 @@
 
 import pytest
 
+import intbayes
 from samples import fit_classes
 
 SMALL = {"a": [[0, 1], [2, 4]], "b": [[10, 1], [13, 2]]}

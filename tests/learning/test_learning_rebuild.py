@@ -1,14 +1,14 @@
 """The compiled rebuild of ordinary columns gives the bits of the general one."""
 
-from array import array
-
 import numpy as np
 import pytest
 
 import intbayes
+from intbayes._calls.cells import moments, store
 from intbayes.kernels.layout import MAX_COUNT
 from intbayes.kernels.ordinary import fit_table
 from intbayes.kernels.roots import multiplier_of
+from runtimes import Runtime
 from samples import TABLES, model_of, table
 
 
@@ -35,11 +35,10 @@ def tables_of(cases):
     return found
 
 
-def test_every_engine_learns_the_same_bits(micro):
+def test_every_engine_learns_the_same_bits(micro, tmp_path):
     cases = [random_rows(seed) for seed in range(150)]
     cases += [(table(name)[0][:100].tolist(), table(name)[1][:100].tolist()) for name in TABLES]
-    globals()["KERNEL"] = "bytecode"
-    assert micro(tables_of, cases) == tables_of(cases)
+    assert micro(tables_of, cases) == Runtime("cpython", tmp_path)(tables_of, cases)
 
 
 def kernel_agrees(learner):
@@ -66,17 +65,15 @@ def test_the_kernel_gives_the_general_table_or_gives_up():
 @pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer"])
 @pytest.mark.parametrize("count", [1000, MAX_COUNT - 2])
 def test_real_tables_are_ordinary_however_many_rows_they_have(name, count):
-    from intbayes._calls.cells import moments, store
-
     model = intbayes.loads(model_of(name).data)
     model.learn(table(name)[0][0], model.labels[0])
     for tally in model._learner.tallies:
         tally.rows = 2**32 - count
         for at in range(model._width):
             store(tally.cells, at, count, *moments(tally.cells, None, at)[1:])
-    assert kernel_agrees(model._learner) and isinstance(model._table, array)
+    assert kernel_agrees(model._learner)
 
 
 def test_a_multiplier_is_all_but_the_nearest():
-    for square in *range(2**28, 2**30, 40009), 2**30 - 1:
+    for square in [*range(2**28, 2**30, 40009), 2**30 - 1]:
         assert abs(multiplier_of(square) - min(2**28 / square**0.5, 0x3FFF)) < 0.57

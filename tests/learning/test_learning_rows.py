@@ -198,7 +198,9 @@ def test_a_failed_call_changes_nothing(runtime):
         errors += [raised(model.learn, [1, 2], bad)[0] for bad in (None, b"a", [], float("nan"))]
         errors += [raised(model.learn, [1, 2], "a", bad)[0] for bad in (0, 1, 2.5, 2**26)]
         errors += [raised(intbayes.new, bad)[0] for bad in ([], "xy", 3, ["x", "x"], [1])]
-        return errors, before == repr((model.labels, [(t.rows, t.cells[6:]) for t in model._learner.tallies]))
+        return errors, before == repr(
+            (model.labels, [(t.rows, t.cells[6:]) for t in model._learner.tallies])
+        )
 
     readings = ["ValueError"] * 2 + ["TypeError"] * 2 + ["ValueError"] * 2
     assert runtime(fail) == (readings * 2 + ["TypeError"] * 4 + ["ValueError"] * 9, True)
@@ -219,7 +221,9 @@ def test_running_out_of_memory_changes_nothing(micro):
             model.learn(x, "a")
         except MemoryError:
             micropython.heap_unlock()
-            return before == repr([(t.rows, t.cells) for t in model._learner.tallies]), model.predict(x)
+            return before == repr(
+                [(t.rows, t.cells) for t in model._learner.tallies]
+            ), model.predict(x)
 
     assert micro(starve) == (True, "a")
 

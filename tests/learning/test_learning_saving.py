@@ -9,8 +9,8 @@ import intbayes
 import intbayes_host
 from intbayes_host.dataset import dataset
 from intbayes_host.kinds.nb import fit_naive_bayes
-from intbayes_host.training.serialize import serialize
 from intbayes_host.modelfile.board_code import read_sections
+from intbayes_host.training.serialize import serialize
 from samples import fit_classes, model_of, table
 
 SMALL = {"a": [[0], [2]], "b": [[10], [12]]}

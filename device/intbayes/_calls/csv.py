@@ -82,7 +82,7 @@ def _learn_lines(
     learner: Learner, file: "BinaryIO", path: str, progress: "Progress", half_life: "int | None"
 ) -> int:
     model, labels = learner.model, learner.model.labels
-    known, size = len(labels), file.seek(0, 2)
+    before, size = [tally.rows for tally in learner.tallies], file.seek(0, 2)
     file.seek(0)
     if file.read(3) != b"\xef\xbb\xbf":  # a byte order mark
         file.seek(0)
@@ -116,7 +116,10 @@ def _learn_lines(
             shown = percent
     if not rows:
         raise ValueError("%s has no rows of readings" % path)
-    _refuse_doubtful([tally.rows for tally in learner.tallies], labels, known, path)
+    counts = [tally.rows for tally in learner.tallies]
+    for at, count in enumerate(before):
+        counts[at] -= count
+    _refuse_doubtful(counts, labels, len(before), path)
     return rows
 
 
@@ -133,10 +136,10 @@ def _is_cut(cells: "list[str]", count: int, at: int, labels: "list[Label]") -> b
 def _refuse_doubtful(rows: "list[int]", labels: "list[Label]", known: int, path: str) -> None:
     """The host takes a rare `NA`, or a rare word among numbers, for a row without a label."""
     words = 0  # less the numbers
-    for at, label in enumerate(labels):
+    for at, label in enumerate(labels[: len(rows)]):  # a handler may add more
         if str(label).lower() not in MISSING_TEXTS:
             words += -rows[at] if is_number(str(label), ",") else rows[at]
-    for at in range(known, len(labels)):
+    for at in range(known, len(rows)):
         text, rare = str(labels[at]), 4 * rows[at] < max(rows)
         if text.lower() in MISSING_TEXTS:
             doubtful = rare or words < 0

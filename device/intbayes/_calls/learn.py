@@ -44,7 +44,9 @@ def borrow(name: str, function: str, *given: object) -> "Result":  # type: ignor
     module, private = sys.modules.get("intbayes._calls." + name), False
     if not module:
         _shed(_BORROWED, 2 * _RESERVE)
+        room = list(map(bytes, (300, 300, 300)))  # in large pieces, for its files and arrays
         module = part("_calls." + name)
+        room.clear()
         private = _shed((name,), _RESERVE)
     try:
         return getattr(module, function)(*given)
@@ -99,26 +101,25 @@ class Learner:
 
     def add(self, x: object, label: "Label", half_life: "int | None" = None) -> None:
         """`learn`, for a caller that keeps threads apart."""
-        limit = MAX_COUNT
-        if half_life is not None:
-            if not isinstance(half_life, int) or not 2 <= half_life <= MAX_COUNT // 2:
-                raise ValueError("half_life must be a whole number of rows, from 2 to 2**25")
-            limit = 2 * half_life
-        # Handlers run only at branches, so not among these five.
-        tally = self.ready.get(label, _NOBODY)
-        tally.cells[CELLS_LIMIT] = limit
-        added = tally.add(x) == 1
-        tally.rows += added
-        self.changes += added
-        if not added:
-            with LOCK:
-                while not self._on_a_copy(x, label, limit):
-                    pass
-                self.model._stale, self.model._table[TABLE_WIDTH] = 1, RETIRED
-                if self.twin:
-                    self.twin.add(x, label, half_life)
+        # `rows` is the limit, then those added: another local would put the frame on the heap.
+        rows = MAX_COUNT if half_life is None else _limit(half_life)
+        tally = self.ready.get(label, _NOBODY)  # handlers run only at branches, so not from here
+        tally.cells[CELLS_LIMIT] = rows
+        rows = tally.add(x) == 1
+        tally.rows += rows
+        self.changes += rows
+        if not rows:
+            self._add_slowly(x, label, half_life)
         elif not self.model._stale:  # every kernel now turns its readings away
             self.model._stale, self.model._table[TABLE_WIDTH] = 1, RETIRED
+
+    def _add_slowly(self, x: object, label: "Label", half_life: "int | None") -> None:
+        with LOCK:
+            while not self._on_a_copy(x, label, _limit(half_life)):
+                pass
+            self.model._stale, self.model._table[TABLE_WIDTH] = 1, RETIRED
+            if self.twin:
+                self.twin.add(x, label, half_life)
 
     def learn(self, x: object, label: "Label", half_life: "int | None") -> None:
         with LOCK:
@@ -181,9 +182,10 @@ class Learner:
         # The likeliest rows go first, as a good score early lets the kernel drop others sooner.
         order = sorted(range(len(weights)), key=lambda at: at - (weights[at] << 10))
         weights = sorted(weights, reverse=True)
-        # The table is made first, while the heap still has room in one piece.
+        # The table is made first, while the heap has room in one piece. A range needs no copy.
         size = FIRST_LANE + width + len(order) * (ROW_TERMS + TERM_SIZE * width)
-        table, offsets, coarseness = array("i", bytes(4 * size)), None, 0
+        table = array("i", bytes(4 * size) if self.fit else range(size))
+        made: tuple[object, list[int] | None, int] = table, None, 0
         table[TABLE_WIDTH] = width
         cells = [tallies[at].cells for at in order if not tallies[at].offsets]
         if not (
@@ -192,9 +194,7 @@ class Learner:
             and 0 < weights[-1] <= weights[0] <= 0xFFFFFFFF
             and self.fit(table, cells, order, array("I", weights), self.precisions, table[:8])
         ):
-            made: tuple[object, list[int] | None, int]
             made = borrow("rebuild", "table_of", tallies, self.precisions, order, weights, table)
-            _, offsets, coarseness = made
         own = self.threshold
         threshold = self._threshold(tallies) if own == model.threshold else own
         # No branch among the stores, so no handler can see them half done.
@@ -204,7 +204,7 @@ class Learner:
         current = self.changes == changes  # or else a handler has learned more
         table[TABLE_WIDTH] = (RETIRED, width)[current]
         model._table[TABLE_WIDTH] = RETIRED
-        model._table, model._offsets, model._coarseness = table, offsets, coarseness
+        model._table, model._offsets, model._coarseness = table, made[1], made[2]
         model._stale = 1 - current
 
     def _threshold(self, tallies: "list[Tally]") -> int:
@@ -222,6 +222,14 @@ class Learner:
             if self.model._stale:  # first, so that the two modules need not be in RAM together
                 self.rebuild()
             borrow("save", "save", self.model, path)
+
+
+def _limit(half_life: object) -> int:
+    if half_life is None:
+        return MAX_COUNT
+    if not isinstance(half_life, int) or not 2 <= half_life <= MAX_COUNT // 2:
+        raise ValueError("half_life must be a whole number of rows, from 2 to 2**25")
+    return 2 * half_life
 
 
 def learner(model: "Model") -> Learner:

@@ -52,4 +52,4 @@ def set_constants(table: "Words", rows: "list[int]", logs: "list[int]", coarsene
         table[row + ROW_CONSTANT] = constant_of(logs[at] - smallest, coarseness)
     terms = table[rows[0] + ROW_SHAPE] & LOW_HALF
     squares = 3 * terms + 8 << 19 - 2 * coarseness  # 1.5 a term, and 4
-    table[TABLE_GUESS] = min(max(table[row + ROW_CONSTANT] for row in rows) + squares, 1 << 29)
+    table[TABLE_GUESS] = min(constant_of(max(logs) - smallest, coarseness) + squares, 1 << 29)

@@ -54,7 +54,7 @@ def reopen(origin: "tuple[str | bytes, bytes] | None") -> "tuple[BinaryIO, Place
     except (OSError, ValueError):
         pass
     file.close()
-    raise ValueError("%s has changed or gone since this model was loaded; load it again" % source)
+    raise ValueError(str(source) + " has changed or gone since it was loaded; load it again")
 
 
 def statistics_head(

@@ -21,6 +21,7 @@ from ..kernels.layout import (
     POINT_BIAS,
     SHIFT_MASK,
     TABLE_WATCHED,
+    TABLE_WIDTH,
     TERM_MEAN,
     TERM_RULE,
     TERM_SIZE,
@@ -52,39 +53,39 @@ def usable(
     wild class. It is lowered where it would blur narrow classes that lie clearly apart.
     Differences beyond a mean's first `bits` are only rounding: by default float64's, and some.
     """
-    largest = (max(map(abs, means)) >> bits) + 1
-    if min(counts) > 1 and min(variances) > max(max(variances) >> 10, largest * largest):
+    largest = (max(max(means), -min(means)) >> bits) + 1
+    if min(counts) > 1 and min(variances) > max(max(variances) >> 10, largest * largest, 1023):
         return means, variances
-    seen = [row for row in range(len(counts)) if counts[row]]
-    noise = max([abs(means[row]) for row in seen] + [0]) >> bits
-    spreads = sorted(variances[row] for row in seen if variances[row] > (means[row] >> bits) ** 2)
-    typical = spreads[len(spreads) - 1 >> 1] if spreads else 0
-    floor = typical >> 10
-    narrow = sorted(
-        (means[row], variances[row])
-        for row in seen
-        if not spreads or (variances[row] <= floor and counts[row] > 1)
-    )
-    for at in range(1, len(narrow)):
-        gap = narrow[at][0] - narrow[at - 1][0]
-        quarter = gap * gap >> 4  # a quarter of the gap, squared
-        if gap > abs(narrow[at][0]) >> bits and quarter > narrow[at][1] + narrow[at - 1][1]:
-            floor = min(floor or quarter, quarter)
+    # Plain loops, as each comprehension would take a board's RAM.
+    seen, spreads, cells = [], [], sorted(zip(means, variances, counts))  # noqa: B905
+    for mean, variance, count in cells:
+        if count:
+            seen.append(mean)
+            if variance > (mean >> bits) ** 2:
+                spreads.append(variance)
+    low, high = (seen[0], seen[-1]) if seen else (0, 0)
+    typical = sorted(spreads)[len(spreads) - 1 >> 1] if spreads else 0
+    floor = widest = typical >> 10
+    last = None  # the narrow class before this one
+    for mean, variance, count in cells:
+        if count > 1 and variance <= widest or count and not spreads:
+            if last:
+                gap = mean - last[0]
+                quarter = gap * gap >> 4  # a quarter of the gap, squared
+                if gap > abs(mean) >> bits and quarter > variance + last[1]:
+                    floor = min(floor or quarter, quarter)
+            last = mean, variance
     # A column that never moves may wander by a thousandth.
-    floor = floor or ((noise << bits - 10 or 1 << scale >> 10) ** 2) or 1
+    floor = floor or (max(high, -low) >> bits << bits - 10 or 1 << scale >> 10) ** 2 or 1
     typical = max(typical, floor)
-    low, high = (
-        (min(means[row] for row in seen), max(means[row] for row in seen)) if seen else (0, 0)
-    )
-    # One reading says nothing of the spread, and none says nothing at all.
-    stand_in = typical + (high - low >> 1) ** 2, typical
-    return (
-        [mean if counts[row] else low + high >> 1 for row, mean in enumerate(means)],
-        [
-            max(v, floor) if counts[row] > 1 else stand_in[counts[row]]
-            for row, v in enumerate(variances)
-        ],
-    )
+    means, variances = means[:], variances[:]
+    for row, count in enumerate(counts):
+        # One reading says nothing of the spread, and none says nothing at all.
+        variances[row] = max(variances[row], floor) if count > 1 else typical
+        if not count:
+            means[row] = low + high >> 1
+            variances[row] += (high - low >> 1) ** 2
+    return means, variances
 
 
 def deviation(variance: int, scale: int) -> "tuple[int, int]":
@@ -99,13 +100,21 @@ class TooManyLanes(ValueError):
     pass
 
 
+def _room(words: int) -> "array[int]":
+    """Return an empty array. On a board it keeps its room, and so grows without moving."""
+    values = array("i", range(words))
+    values[:] = array("i")
+    return values
+
+
 class Builder:
     """Collects lanes and terms, then lays them out as a table."""
 
-    def __init__(self, rows: int) -> None:
-        self.lanes = array("i")
-        self.offsets: list[int] = []
-        self.rows = [array("i") for _ in range(rows)]
+    def __init__(self, rows: int, width: int = 0) -> None:
+        self.lanes = _room(width)
+        self.offsets = [0] * width
+        del self.offsets[:]
+        self.rows = list(map(_room, [TERM_SIZE * width] * rows))
         self.watched = array("i")
         self.octaves = 0  # bounds how far any two rows' sums of log2(deviation) can differ
 
@@ -150,9 +159,12 @@ class Builder:
 
         Rows share a lane unless their scales are too far apart, as after a spike in one class.
         """
-        spreads = [deviation(variance, scale) for variance in variances]
-        top, w = min(spreads)
-        if max(spreads) <= (top, w + 1) and shifted(max(means) - min(means), 10 - top - scale) == 0:
+        spreads = []
+        for row, variance in enumerate(variances):
+            spreads.append(deviation(variance, scale) + (row,))
+        spreads.sort()
+        top, w, _ = spreads[0]
+        if spreads[-1] < (top, w + 2) and shifted(max(means) - min(means), 10 - top - scale) == 0:
             # The same in every row: it cannot change the ranking, so it is only watched.
             if len(means) > 1:  # and is not worth the slower reading that an offset brings
                 top = max(top, bit_length(abs(means[0])) - scale - 17)
@@ -160,14 +172,14 @@ class Builder:
                 array("i", self._term_in_new_lane(position, means[0], scale, top, w))
             )
             return
-        self.octaves += max(spreads)[0] - top + 1
+        self.octaves += spreads[-1][0] - top + 1
         first = FIRST_LANE + len(self.lanes)
-        for row in sorted(range(len(means)), key=lambda row: spreads[row]):
-            term = (means[row], scale) + spreads[row]
+        for top, w, row in spreads:
             words = None
             for lane in range(first, FIRST_LANE + len(self.lanes)):
-                words = words or self.term(lane, *term)
-            self.rows[row].extend(array("i", words or self._term_in_new_lane(position, *term)))
+                words = words or self.term(lane, means[row], scale, top, w)
+            words = words or self._term_in_new_lane(position, means[row], scale, top, w)
+            self.rows[row].extend(array("i", words))
 
     def table(
         self,
@@ -223,9 +235,10 @@ def quantize(
     """Return the table, the lanes' offsets if any has one, and the coarseness.
 
     `columns` yields (means, variances, scale) for each feature. Each row has a label's index and
-    a weight, which is its prior as a positive int on any scale.
+    a weight, which is its prior as a positive int on any scale. `into` is an array to reuse as
+    the table, and holds the width.
     """
-    builder = Builder(len(labels))
+    builder = Builder(len(labels), into[TABLE_WIDTH] if into else 0)
     width = 0
     for means, variances, scale in columns:
         builder.add_column(width, means, variances, scale)
@@ -233,6 +246,8 @@ def quantize(
     coarseness = coarseness_for(width, builder.octaves + bit_length(max(weights) // min(weights)))
     table = builder.table(width, labels, coarseness, 0, into)
     rows = row_starts(table)
-    logs = [log2_spread(table, row, None) - log2(weights[at]) for at, row in enumerate(rows)]
+    logs = []
+    for at, row in enumerate(rows):
+        logs.append(log2_spread(table, row, None) - log2(weights[at]))
     set_constants(table, rows, logs, coarseness)
     return table, builder.offsets if any(builder.offsets) else None, coarseness

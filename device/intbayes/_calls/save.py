@@ -28,8 +28,14 @@ def survivor(path: str) -> str:
 
 
 def save(model: "Model", path: str) -> None:
+    if model._learner:
+        _save([], model, path)
+    else:  # an ESP8266 has no room for this and a handler's first `learn`, so that must wait
+        undisturbed([], _save, [True], model, path)
+
+
+def _save(direct: "list[bool]", model: "Model", path: str) -> None:
     spare = path + SPARE_SUFFIX
-    direct: list[bool] = []
     with LOCK:
         if survivor(path) != path:  # the last save was cut, and its spare is the only copy
             _copy(direct, spare, path)

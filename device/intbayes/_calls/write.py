@@ -49,9 +49,11 @@ def own_sections(model: "Model") -> "tuple[bytes, list[Section]]":
         (TAG_OFFSETS, offsets and as_json(offsets)),
     )
     found: list[Section] = [(tag, len(text), (text,)) for tag, text in texts if text]
-    found.append((TAG_TABLE, 4 * len(table), (pack("<i", model._width), memoryview(table)[1:])))
+    rest = memoryview(table)[1:]  # type: ignore[arg-type]  # a model's words are arrays
+    found.append((TAG_TABLE, 4 * len(table), (pack("<i", model._width), rest)))
     if model._projection:
-        found.append((TAG_PROJECTION, 4 * len(model._projection), (model._projection,)))
+        words = memoryview(model._projection)  # type: ignore[arg-type]
+        found.append((TAG_PROJECTION, 4 * len(words), (words,)))
     return pack(FILE_HEADER, MAGIC, FORMAT_VERSION, kind, coarseness, threshold), found
 
 
