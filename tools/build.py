@@ -17,6 +17,7 @@ from pathlib import Path
 from types import FunctionType
 
 from intbayes import __version__
+from intbayes.kernels.ordinary import fit_table
 from intbayes_host.board.package import BYTECODE_FOLDER, MIP_RECEIPT, in_order, on_board
 
 from . import mpy
@@ -28,7 +29,6 @@ from .linker import SOURCE, linked
 ROOT = Path(__file__).parents[1]
 STAMPS = ROOT / "tools" / "built.json"  # the hash of each file, and of what went into it
 _FIRST = "call", "function", "score"  # which every model needs
-_REBUILD = "fit_table"  # only learning needs it; too large for an ESP8266, and slow as bytecode
 _STUB = "@micropython.viper\ndef {}():\n    pass\n"
 _STUBS = {
     "call": "@micropython.viper\ndef call():\n",
@@ -50,17 +50,15 @@ def kernels() -> dict[str, FunctionType]:
         module = importlib.import_module(f"intbayes.kernels.{path.stem}")
         for name, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
-                if is_step(function) or name.startswith("feed_") or name == _REBUILD:
+                if is_step(function) or name.startswith("feed_"):
                     found[name] = function
     return found
 
 
 def files_of(target: Target) -> dict[str, list[str]]:
     """Return the kernels in each of a target's modules, as `plans.kernel` expects."""
-    rest = [name for name in kernels() if name not in (*_FIRST, _REBUILD)]
+    rest = [name for name in kernels() if name not in _FIRST]
     others = {name: [name] for name in rest} if target.name == "xtensa" else {target.name: rest}
-    if target.name != "xtensa":
-        others[f"ordinary_{target.name}"] = [_REBUILD]
     return {f"_{target.name}": list(_FIRST)} | {f"kernels/native/{n}": k for n, k in others.items()}
 
 
@@ -74,13 +72,16 @@ def outputs() -> dict[str, Output]:
     """Return every .mpy file, by its path in the source folder."""
     functions, found = kernels(), {}
     homes = {function.__module__.removeprefix("intbayes.") for function in functions.values()}
-    homes.remove("kernels.ordinary")
     modules = linked(sorted(home for home in homes if home.startswith("kernels.")))
     for module, source in modules.items():
         name = module.replace(".", "/")
         found[f"{BYTECODE_FOLDER}/{name}.mpy"] = Output(source, partial(mpy.compiled, source, name))
+    functions["fit_table"] = fit_table  # type: ignore[assignment]
     for target in TARGETS.values():
-        for name, names in files_of(target).items():
+        files = files_of(target)
+        if target.name != "xtensa":  # too large for an ESP8266, and never run as bytecode
+            files[f"kernels/native/ordinary_{target.name}"] = ["fit_table"]
+        for name, names in files.items():
             sources = {kernel: translate(functions[kernel], target.settings) for kernel in names}
             recipe = repr([(source, target.options_for(each)) for each, source in sources.items()])
             found[f"{name}.mpy"] = Output(recipe, partial(_native, target, name, sources))

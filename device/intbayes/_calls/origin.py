@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from typing import BinaryIO
 
     from .._file import Places
+    from .._model import Model
 
 
 def whole_one(path: str) -> str:
@@ -70,3 +71,9 @@ def statistics_head(
     require(min(precisions) >= LEAST_PRECISION and max(precisions) <= MOST_PRECISION)
     require(any(prior if flags & FIXED_PRIORS else rows for rows, prior in labels))
     return flags, precisions, labels
+
+
+def check_statistics(model: "Model", section: bytes) -> None:
+    """For the host: raise ValueError unless a board could learn on from this section."""
+    require(model.kind == "nb")
+    statistics_head(BytesIO(section), (0, len(section)), model._width, len(model.labels))

@@ -83,8 +83,7 @@ def write(
 
 def check_statistics(model: intbayes.Model, section: bytes) -> None:
     """Raise ValueError unless a board could learn on from this section."""
-    _file.require(model.kind == "nb")
-    _origin.statistics_head(io.BytesIO(section), (0, len(section)), model._width, len(model.labels))
+    _origin.check_statistics(model, section)
 
 
 def check_window(model: intbayes.Model) -> None:
