@@ -44,7 +44,10 @@ def borrow(name: str, function: str, *given: object) -> "Result":  # type: ignor
     module, private = sys.modules.get("intbayes._calls." + name), False
     if not module:
         _shed(_BORROWED, 2 * _RESERVE)
-        room = list(map(bytes, (300, 300, 300)))  # in large pieces, for its files and arrays
+        try:
+            room = [bytes(1200)]  # in one piece, for its files and arrays
+        except MemoryError:
+            room = []
         module = part("_calls." + name)
         room.clear()
         private = _shed((name,), _RESERVE)
