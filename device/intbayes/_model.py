@@ -39,6 +39,7 @@ class Model:
     _rate: "bytes | None"
     _origin: "tuple[str | bytes, bytes] | None"  # its file and digest, if sections are left there
     _learner: "Learner | None"
+    _saving: "list[str] | None"  # the path being saved, and those that handlers have asked for
     _stale: int  # not 0 while the table lacks something that has been learned
 
     @property

@@ -153,3 +153,33 @@ def test_a_model_works_after_any_allocation_has_failed(micro, call):
             assert intbayes.load("m.ib").predict([90, 3]) == "d", point
 
     assert micro(starve, fit_classes(SMALL).data, call) > 5
+
+
+def test_a_handler_may_save_at_every_point_of_a_save(micro):
+    def trials():
+        import os
+
+        import micropython
+
+        model, wait, wrong = intbayes.new(["x"], KERNEL), [0], 0
+
+        def handler(_):
+            wait[0] -= 1
+            if wait[0] > 0:
+                micropython.schedule(handler, 0)
+            elif not wait[0]:
+                model.threshold += 1
+                model.save("m.ib")
+
+        model.learn([1], "a")
+        model.save("m.ib")
+        for point in range(1, 10000):
+            wait[0] = point
+            micropython.schedule(handler, 0)
+            model.save("m.ib")
+            if wait[0] > 0:
+                wait[0] = -1
+                return point > 50, wrong, "m.ib.saving" in os.listdir()
+            wrong += intbayes.load("m.ib").threshold != model.threshold
+
+    assert micro(trials) == (True, 0, False)

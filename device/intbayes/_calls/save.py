@@ -28,10 +28,22 @@ def survivor(path: str) -> str:
 
 
 def save(model: "Model", path: str) -> None:
-    if model._learner:
-        _save([], model, path)
-    else:  # an ESP8266 has no room for this and a handler's first `learn`, so that must wait
-        undisturbed([], _save, [True], model, path)
+    with LOCK:
+        # A handler's save in the middle of another would share its spare, so it waits its turn.
+        paths, busy = [path], model._saving
+        model._saving = (busy, paths)[not busy]
+        if busy:
+            busy.extend([path] * (path not in busy[1:]))
+            return
+        try:
+            while paths:
+                if model._learner:
+                    _save([], model, paths[0])
+                else:  # an ESP8266 has no room for this and a handler's first `learn`
+                    undisturbed([], _save, [True], model, paths[0])
+                paths.pop(0)
+        finally:
+            model._saving = None
 
 
 def _save(direct: "list[bool]", model: "Model", path: str) -> None:

@@ -32,6 +32,7 @@ class Report(TypedDict):
     clock: int | None
     heap: int
     flash: int
+    inflates: bool
 
 
 @dataclass(frozen=True)
