@@ -27,7 +27,8 @@ if sys.platform != "esp8266":  # where looking for the module in vain would take
                     self.lock.acquire()
                     self.owner = _thread.get_ident()
 
-            def __exit__(self, *_: object) -> None:
+            # With `*`, leaving would allocate, and a full heap would leave it locked.
+            def __exit__(self, kind: object, error: object, trace: object) -> None:
                 if self.depth:
                     self.depth -= 1
                 else:

@@ -49,7 +49,7 @@ class Blocks:
         self._signal = stream._frames.signal if stream._frames and direct else None
         self._width = 0  # the bytes in a reading of the known block, if it can go that way
         self._feeds: dict[str, Feed] = {}
-        self._items = [0] * axes
+        self._items = [0] * self.axes
         self._block: object = self  # the last one of bytes, which need not be checked again
         self._order: str | None = None
         self._bits = self._room = 0

@@ -33,7 +33,8 @@ def engine(native: bool) -> "ModuleType":
 def kernel(model: "Model", native: bool, home: str, name: str) -> "Kernel | None":
     """Return a kernel's bytecode, or else its machine code if there is room."""
     if not native:
-        return getattr(part("kernels.run", "kernels." + home), name)
+        first = "answers" if home == "answers" else "run"  # those can do without the reader
+        return getattr(part("kernels." + first, "kernels." + home), name)
     if name not in _refused:
         # An ESP8266 has room for few kernels, so there each has a file of its own.
         shared = TARGET + "_" + home if home.startswith("recipe2") else TARGET
@@ -200,6 +201,8 @@ class Route:
             if outdated:
                 self.use(model._table, self.plan(self.native, self.rescue))
         if not outdated and readings is x:
+            if call is not self.call:  # a handler made a new table while bytecode was being planned
+                self.slow = None
             return self._in_bytecode(call, x)
         answer = self.function()(readings)
         if outdated and readings is x:

@@ -25,12 +25,12 @@ from intbayes._calls.framing import ends_before as ends_before
 from intbayes._calls.framing import far as far
 from intbayes._calls.framing import fft_area as fft_area
 from intbayes._calls.logs import log2 as log2
-from intbayes._calls.quantize import HEADROOM as HEADROOM
 from intbayes._calls.quantize import Builder as Builder
 from intbayes._calls.quantize import TooManyLanes as TooManyLanes
 from intbayes._calls.quantize import coarseness_for as coarseness_for
 from intbayes._calls.quantize import deviation as deviation
 from intbayes._calls.quantize import usable as usable
+from intbayes.kernels.layout import HEADROOM as HEADROOM
 from intbayes.kernels.recipe2 import advance as advance
 from intbayes.kernels.recipe2_events import after_pause as after_pause
 from intbayes.kernels.recipe2_events import best_match as best_match
@@ -86,13 +86,13 @@ def write(
     header, sections = _write.own_sections(model)
     sections += [(tag, len(data), [data]) for tag, data in others.items() if data]
     file = io.BytesIO()
-    _write.write(file, header, sections)
+    _write.write(file.write, header, sections)
     return file.getvalue()
 
 
 def check_statistics(model: intbayes.Model, section: bytes) -> None:
     """Raise ValueError unless a board could learn on from this section."""
-    _origin.statistics_head(io.BytesIO(section), (0, len(section)), model)
+    _origin.check_statistics(model, section)
 
 
 def check_window(model: intbayes.Model) -> None:

@@ -16,7 +16,7 @@ _REMEDY = "For a state that lasts, add --window N. For gestures or words, add --
 
 
 def advice(table: Table) -> list[str]:
-    """Return a remark if the rows look like samples in time. Single samples of sound are refused."""
+    """Return a remark if the rows look like samples in time. Sound is refused outright."""
     if any(path.lower().endswith(SUFFIX) for path in table.rates):
         raise InputError(f"One sample of sound says nothing by itself. {_REMEDY}")
     starts, sizes = runs(table, at_gaps=False)

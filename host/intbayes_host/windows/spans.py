@@ -148,7 +148,7 @@ class EventRecipes:
         return joined(takes, gap, framed.noise(recipe), sound, seed)
 
     def _share_alone(self, choice: Choice) -> float:
-        """Return the share of takes that come out of a stream as one burst that is all their own."""
+        """Return the share of takes that come out of a stream as one burst of their own."""
         takes, recipe = self._takes, self.recipe(choice)[0]
         some = np.random.default_rng(0).permutation(takes.are_events)[:_TRIAL_TAKES]
         idle = np.flatnonzero(takes.y == takes.background)[:_TRIAL_TAKES]
