@@ -4,6 +4,7 @@ import sys
 from array import array
 from io import BytesIO
 
+from .._machine import TARGET
 from .._parts import part
 from ..kernels.records import NamedTuple
 
@@ -46,7 +47,7 @@ class Blocks:
         self._push_wide: Function | None = None
         # Frames take 16- and 32-bit readings without a `push` for each, if no count can overflow.
         direct = all(-22 <= point <= 13 for point in stream._points)
-        self._signal = stream._frames.signal if stream._frames and direct else None
+        self._signal = stream._signal if direct else None
         self._width = 0  # the bytes in a reading of the known block, if it can go that way
         self._feeds: dict[str, Feed] = {}
         self._items = [0] * self.axes
@@ -114,7 +115,9 @@ class Blocks:
             else:
                 self._kernel = self._feed("window", "feed_bytes")
                 if bits == 32:
-                    self._push_wide = self._push_wide or self._stream._pusher(16)
+                    self._push_wide = self._push_wide or self._stream._pusher(
+                        part("_calls.plans"), 16
+                    )
             self._push = self._push_wide if bits == 32 else self.push
         self._known, self._block, self._order, self._bits = (
             byteorder or block,
@@ -125,7 +128,11 @@ class Blocks:
 
     def _feed(self, home: str, name: str) -> "Feed":
         if name not in self._feeds:
-            self._feeds[name] = part("_calls.plans").best_kernel(self._stream._model, home, name)
+            if TARGET == "xtensa" and self._stream._signal:  # which has left no room for more
+                self._feeds[name] = getattr(part("kernels." + home), name)
+            else:
+                plans = part("_calls.plans")
+                self._feeds[name] = plans.best_kernel(self._stream._model, home, name)
         return self._feeds[name]
 
     def _copy(self, block: "ReadableBuffer") -> int:

@@ -1,7 +1,6 @@
-"""The part of a stream that follows version 2 of the recipe."""
+"""Sets up a stream for version 2 of the recipe, and then leaves RAM."""
 
-from array import array
-
+from .._machine import TARGET
 from .._parts import part
 from ..kernels.layout import (
     AFTER_PAUSE,
@@ -14,7 +13,6 @@ from ..kernels.layout import (
     FRAMES_WIDTH,
     MAX_SPAN,
     RUN_SEEN,
-    RUN_SIZE,
 )
 from ..kernels.records import NamedTuple
 from .framing import Framing, active_part, far, fft_area, zeros
@@ -23,6 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .._model import Model
     from ..kernels.records import Function, Number, Words  # noqa: F401
+    from .steps import Order
 
 Signal = NamedTuple(
     "Signal",
@@ -33,6 +32,7 @@ Signal = NamedTuple(
         ("area", "Words | None"),  # for the FFT
         ("features", "Words"),  # of the last window or event
         ("trial", "Words"),  # those of a span that may be an event
+        ("store", "Function"),  # for `relay`
         ("summarize", "Function"),
         ("spectrum", "Function | None"),
         ("describe", "Function"),
@@ -48,54 +48,54 @@ Signal = NamedTuple(
 _TRIGGERS = "each_window", "after_pause", "best_match"
 
 
-class Frames:
-    def __init__(self, model: "Model", features: "Words") -> None:
-        framing = Framing(model._window or b"", model._width)
-        self.length, self.hop, self.scales = framing.length, framing.hop, framing.scales
-        self._trigger = trigger = framing.trigger
-        state, plans = framing.state, part("_calls.plans")
-        size, bands = state[FRAMES_SIZE], state[FRAMES_BANDS]
-        # An ESP8266 gives its room for machine code to those who ask first.
-        predict = weigh = plans.prepared(plans.Route(model, "predict", True, features))
-        trial = zeros(len(features)) if trigger else features
-        if trigger:
-            weigh = plans.prepared(plans.Route(model, "weigh", True, trial))
-        describe = plans.best_kernel(model, "recipe2", "describe")
-        self.signal = Signal(
-            state=state,
-            samples=zeros(size * len(self.scales)),
-            frames=zeros(state[FRAMES_END]),
-            area=fft_area(size, framing.edges) if bands else None,
-            features=features,
-            trial=trial,
-            summarize=plans.best_kernel(model, "recipe2", "summarize"),
-            spectrum=plans.best_kernel(model, "recipe2_bands", "spectrum") if bands else None,
-            describe=describe,
-            trigger=plans.best_kernel(
-                model, "recipe2_events" if trigger else "recipe2", _TRIGGERS[trigger]
-            ),
-            predict=predict,
-            weigh=weigh,
-            answer=[0],
-            far=far(model._width),
-            threshold=model._threshold,
-        )
+def kernel_for(model: "Model", home: str, name: str) -> "Function":
+    """An ESP8266 has no room for these as machine code, and asking in vain would cost it heap."""
+    if TARGET == "xtensa":
+        return getattr(part("kernels." + home), name)
+    return part("_calls.plans").best_kernel(model, home, name)
 
-    def reset(self) -> None:
-        state = self.signal.state
-        for word in range(RUN_SIZE):
-            state[word] = state[RUN_SIZE + word]
 
-    def take(self) -> None:
-        """Describe the frames since the last reset, as training describes a take."""
-        signal = self.signal
-        state = signal.state
-        seen, width = min(state[RUN_SEEN], MAX_SPAN), state[FRAMES_WIDTH]
-        if not seen:
-            raise ValueError("a take needs at least %d samples" % state[FRAMES_SIZE])
-        first, count = 0, seen
-        if self._trigger == AFTER_PAUSE:
-            rows = range(state[FRAMES_NEWEST] - (seen - 1) * width, state[FRAMES_NEWEST] + 1, width)
-            levels = array("i", (signal.frames[row + FRAME_LEVEL] for row in rows))
-            first, count, _ = active_part(levels, state[FRAMES_WAIT])
-        signal.describe(state, signal.frames, signal.features, seen - 1 - first, count)
+def first_step(model: "Model", features: "Words") -> "Order":
+    """Return the step that takes each sample. Its data is the stream's Signal."""
+    framing = Framing(model._window or b"", model._width)
+    state, trigger, plans = framing.state, framing.trigger, part("_calls.plans")
+    size, bands = state[FRAMES_SIZE], state[FRAMES_BANDS]
+    # The largest array comes first, while the heap is in one piece.
+    frames, trial = zeros(state[FRAMES_END]), zeros(len(features)) if trigger else features
+    predict = weigh = plans.prepared(plans.Route(model, "predict", True, features))
+    if trigger:
+        weigh = plans.prepared(plans.Route(model, "weigh", True, trial))
+    relayed = TARGET == "xtensa"
+    signal = Signal(
+        state=state,
+        samples=zeros(size * len(framing.scales)),
+        frames=frames,
+        area=fft_area(size, framing.edges) if bands else None,
+        features=features,
+        trial=trial,
+        describe=plans.best_kernel(model, "recipe2", "describe"),
+        store=kernel_for(model, "recipe2", "recipe2") if relayed else predict,
+        summarize=kernel_for(model, "recipe2", "summarize"),
+        spectrum=kernel_for(model, "recipe2_bands", "spectrum") if bands else None,
+        trigger=kernel_for(model, "recipe2_events" if trigger else "recipe2", _TRIGGERS[trigger]),
+        predict=predict,
+        weigh=weigh,
+        answer=[0],
+        far=far(model._width),
+        threshold=model._threshold,
+    )
+    return "recipe2", "relay" if relayed else "recipe2", signal, True
+
+
+def take(model: "Model", signal: Signal) -> None:
+    """Describe the frames since the last reset, as training describes a take."""
+    state = signal.state
+    seen, width = min(state[RUN_SEEN], MAX_SPAN), state[FRAMES_WIDTH]
+    if not seen:
+        raise ValueError("a take needs at least %d samples" % state[FRAMES_SIZE])
+    first, count = 0, seen
+    if Framing(model._window or b"", model._width).trigger == AFTER_PAUSE:
+        rows = range(state[FRAMES_NEWEST] - (seen - 1) * width, state[FRAMES_NEWEST] + 1, width)
+        levels = [signal.frames[row + FRAME_LEVEL] for row in rows]
+        first, count, _ = active_part(levels, state[FRAMES_WAIT])
+    signal.describe(state, signal.frames, signal.features, seen - 1 - first, count)

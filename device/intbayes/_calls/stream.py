@@ -4,7 +4,7 @@ import json
 from array import array
 from struct import unpack_from
 
-from .._parts import part
+from .._parts import part, unload
 from ..kernels.layout import (
     BIAS,
     FRAMED,
@@ -19,6 +19,7 @@ from ..kernels.layout import (
     RECIPE_HEADER,
     RECIPE_HEADER_SIZE,
     RECIPES,
+    RUN_SIZE,
     STATE_AXES,
     STATE_CENTRES,
     STATE_DUE,
@@ -33,11 +34,12 @@ from ..kernels.records import NamedTuple
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import ModuleType
 
     from .._model import Model
     from ..kernels.records import Function, Label, Readings, Words  # noqa: F401
     from .blocks import Blocks
-    from .frames import Frames
+    from .frames import Signal
     from .steps import Order
 
 Window = NamedTuple("Window", [("state", "Words"), ("features", "Words"), ("predict", "Function")])
@@ -92,38 +94,40 @@ class Stream:
         self._model = model
         self._points = [point for point, _ in scales]
         self._blocks: Blocks | None = None
-        self._frames: Frames | None = None
+        self._signal: Signal | None = None
         plans = part("_calls.plans")
         if version == FRAMED:
-            self._frames = frames = part("_calls.frames").Frames(model, self.features)
-            self._step: Order = "recipe2", "recipe2", frames.signal, True
+            self._step: Order = part("_calls.frames").first_step(model, self.features)
+            self._signal = self._step[2]  # type: ignore[assignment]
+            unload("_calls.frames")
         else:
             header = state_header(self.length, self.hop, scales)
             self._state = array("i", range(header[STATE_END]))
             self._state[: len(header)] = array("i", header)
             predict = plans.prepared(plans.Route(model, "predict", True, self.features))
             self._step = "recipe1", "recipe1", Window(self._state, self.features, predict), True
-        self.push = self._pusher(0)
+        self.push = self._pusher(plans, 0)
 
-    def _pusher(self, fraction: int) -> "Callable[[Readings], Label | None]":
+    def _pusher(self, plans: "ModuleType", fraction: int) -> "Callable[[Readings], Label | None]":
         """Return a `push` for readings that have so many bits below the model's unit."""
-        plans = part("_calls.plans")
         table = plans.lanes_table(POINT_BIAS - point + fraction for point in self._points)
         route = plans.Route(self._model, "push", True, None, (table, 0, [self._step]))
         return plans.prepared(route)
 
     def reset(self) -> None:
         """Forget the samples so far."""
-        if self._frames:
-            self._frames.reset()
+        if self._signal:
+            state = self._signal.state
+            for word in range(RUN_SIZE):
+                state[word] = state[RUN_SIZE + word]
         else:
             self._state[STATE_DUE] = self.length
 
     def take(self) -> "array[int]":
         """Return `features` for what was pushed since `reset`, whatever the model makes of it."""
-        if not self._frames:
+        if not self._signal:
             raise ValueError("this model has no takes; train it with --events")
-        self._frames.take()
+        part("_calls.frames").take(self._model, self._signal)
         self.reset()
         return self.features
 

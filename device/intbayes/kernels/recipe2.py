@@ -65,9 +65,12 @@ def summarize(state: "Words", samples: "Words", frames: "Words") -> None:
         for at in range(first, end):
             total += samples[at]
         mean = total >> state[FRAMES_BITS]
+        excess = total - (mean << state[FRAMES_BITS])
         total = 0
         for at in range(first, end):
-            total += abs(samples[at] - mean)
+            if samples[at] > mean:  # half the work of `abs`, which bytecode would have to call
+                total += samples[at] - mean
+        total += total - excess
         state[axis + AXIS_SPREAD] = total
         total >>= state[FRAMES_BITS]
         level += total
@@ -151,6 +154,11 @@ def recipe2(plan: "Plan", work: "Words", signal: "Signal", x: object) -> object:
         at += size
     state[RUN_DUE] -= 1
     return None if state[RUN_DUE] else _finish_frame(signal)
+
+
+def relay(plan: "Plan", work: "Words", signal: "Signal", x: object) -> object:
+    """Hand the lanes to `recipe2` as bytecode, so that machine code can still fill them."""
+    return signal.store(plan, plan.work, signal, x)
 
 
 def _limited(value: int) -> int:

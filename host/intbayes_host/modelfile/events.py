@@ -1,5 +1,7 @@
 """Finding events in a run of samples, with the board's own triggers."""
 
+import hashlib
+import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -51,6 +53,14 @@ def find_events(model: Model, samples: Floats) -> list[Event]:
     ]
 
 
+def with_threshold(model: Model, threshold: int) -> Model:
+    """Return the same model, but for the distance past which nothing is an event."""
+    body = bytearray(model.data[: -layout.DIGEST_SIZE])
+    *fields, _ = struct.unpack_from(layout.FILE_HEADER, body)
+    struct.pack_into(layout.FILE_HEADER, body, 0, *fields, threshold)
+    return Model(bytes(body) + hashlib.sha256(body).digest()[: layout.DIGEST_SIZE])
+
+
 def bursts(recipe: Framed, samples: Floats) -> list[tuple[int, int]]:
     """Return the start and end of each span that a model which accepts anything would give."""
     ends, rows = _framed(recipe, samples)
@@ -90,6 +100,7 @@ def _triggered(
         area=None,
         features=[],
         trial=[],
+        store=describe,
         summarize=describe,
         spectrum=None,
         describe=describe,

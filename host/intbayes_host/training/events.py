@@ -3,21 +3,31 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
+
+from intbayes.kernels.layout import BEST_MATCH
 
 from ..dataset import Dataset, dataset
+from ..fitting.fitter import Fitter
+from ..fitting.priors import class_priors
 from ..modelfile import Model
-from ..modelfile.events import find_events
+from ..modelfile.events import find_events, with_threshold
 from ..modelfile.window_section import Framed
 from ..reading import Table
 from ..windows.choices import Choice, worth_trying
 from ..windows.rates import common_rate, require_rate
 from ..windows.scales import Recipes, check_axes
-from ..windows.spans import EventRecipes, FramedTakes
+from ..windows.spans import EventRecipes, FramedTakes, near_matches
 from ..windows.takes import Joined, Takes, takes_of
+from .evaluation import evaluate
 from .recipes import choose
-from .run import TEST_SHARE, build, train
+from .run import TEST_SHARE, Training, train
+from .selection import select
 from .settings import Settings
 from .signals import SignalTraining, StreamScore
+from .threshold import threshold
+
+_FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -48,24 +58,54 @@ def train_events(
     def rows(recipe: Framed, framed: FramedTakes) -> Dataset:
         return replace(framed.dataset(recipe), columns=table.columns, rate=rate)
 
-    choice, trials = choose(choices, lambda each: rows(*recipes.recipe(each)), settings)
+    def calibrated(training: Training, used: Takes) -> Training:
+        matching = recipes.trigger == BEST_MATCH
+        stream = recipes.joined(used, choice, settings.seed) if matching else None
+        limit = _threshold(training, settings, recipe, stream)
+        return replace(training, model=with_threshold(training.model, limit))
+
+    if recipes.trigger == BEST_MATCH:  # without order, half an event matches as well as all of it
+        choices = [each for each in choices if each.segments > 1] or choices
+    choice, trials = choose(choices, lambda each: rows(*recipes.recipe(each)), settings, True)
     recipe, framed = recipes.recipe(choice)
     unseen = FramedTakes(held, recipe).dataset(recipe, one_each=True)
-    training = train(rows(recipe, framed), settings, test=unseen)
+    training = calibrated(train(rows(recipe, framed), settings, test=unseen), rest)
+    evaluation = evaluate(training.model, training.gaussians, unseen, method)
     score = stream_score(training.model, recipes.joined(held, choice, settings.seed))
-    training = replace(training, evaluation=replace(training.evaluation, method=method))
     if rest is not takes:
         data = rows(recipe, FramedTakes(takes, recipe))
-        model, gaussians = build(data, settings)
-        # The candidates that were compared without the held-out takes no longer tell the choice.
-        candidates = training.candidates if model.kind == training.model.kind else []
-        training = replace(
-            training, model=model, gaussians=gaussians, data=data, candidates=candidates
-        )
+        training = calibrated(train(data, settings, test=unseen), takes)
+    training = replace(training, evaluation=evaluation)
     counts = np.bincount(takes.y).tolist()
     return SignalTraining(
         **vars(training), table=table, choice=choice, trials=trials, takes=counts, stream=score
     )
+
+
+def _threshold(
+    training: Training, settings: Settings, recipe: Framed, stream: Joined | None
+) -> int:
+    """Return the distance that a share of unseen events will pass, at their best match.
+
+    The background has no say: it is so varied that its limit would let anything through.
+    """
+    data, distances = training.data, [np.empty(0)]
+    assert data.groups is not None
+    forms = [candidate.form for candidate in training.candidates if candidate.chosen]
+    priors = class_priors(settings.priors, data)
+    tries = near_matches(recipe, stream) if stream else data.X[:, None]
+    with threadpool_limits(1, "blas"):
+        form = forms[0] if forms else select(data, settings, data).form
+        for rest, held in data.folds(_FOLDS, settings.seed):
+            rows = held.rows[data.y[held.rows] != recipe.spans.background]
+            mine = tries[np.isin(stream.places, data.groups[rows]) if stream else rows]
+            if len(mine):
+                found = form.fit(Fitter(rest, priors, settings.seed)).distances(
+                    np.vstack(list(mine))
+                )
+                distances.append(found.reshape(len(mine), -1).min(axis=1))
+    share, width = settings.false_alarms, len(data.features)
+    return threshold(training.gaussians, np.concatenate(distances), share, width)
 
 
 def _split(takes: Takes, share: float, seed: int) -> tuple[Takes, Takes, str]:

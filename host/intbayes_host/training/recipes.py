@@ -35,9 +35,15 @@ class Trial:
 
 
 def choose(
-    choices: list[Choice], describe: Callable[[Choice], Dataset], settings: Settings
+    choices: list[Choice],
+    describe: Callable[[Choice], Dataset],
+    settings: Settings,
+    by_groups: bool = False,
 ) -> tuple[Choice, list[Trial]]:
-    """`choices` has the cheapest first. Also return the trials, if there was anything to try."""
+    """`choices` has the cheapest first. Also return the trials, if there was anything to try.
+
+    With `by_groups`, the margin within which two are level counts takes rather than rows.
+    """
     if len(choices) == 1:
         return choices[0], []
     trials, rows, errors = [], 1, []
@@ -48,7 +54,7 @@ def choose(
             except InputError as error:  # too many frames or features
                 errors.append(error)
                 continue
-            rows = len(data.rows)
+            rows = data.independent_count() if by_groups else len(data.rows)
             trials.append(Trial(choice, len(data.features), *_accuracy(data, settings)))
             bar.update()
     if not trials:

@@ -117,6 +117,18 @@ class FramedTakes:
         return replace(data, window=recipe.to_bytes(), units="whole takes")
 
 
+def near_matches(recipe: Framed, stream: Joined) -> Floats:
+    """Return takes x spans x features: what `best_match` would try around each take's end."""
+    spans, cycle = recipe.spans, recipe.hop // recipe.step
+    rows = FramedTakes(replace(stream.takes, samples=[stream.samples]), recipe).rows
+    lasts = (stream.starts + stream.takes.sizes - recipe.size) // recipe.step
+    shifts = np.arange(-spans.wait, spans.wait + 1, cycle)
+    counts = spans.shortest + (np.arange(len(shifts)) % 3 * (spans.longest - spans.shortest) >> 1)
+    firsts = (lasts[:, None] + shifts + 1 - counts).clip(0, len(rows) - counts)
+    features = recipe.averaged(rows, firsts.ravel(), np.tile(counts, len(lasts)))
+    return features.reshape(*firsts.shape, -1)
+
+
 class EventRecipes:
     """Makes recipes from some takes, all with one trigger."""
 

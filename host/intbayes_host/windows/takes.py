@@ -89,6 +89,7 @@ class Joined:
     samples: Floats
     starts: Ints  # of each take in it
     takes: Takes  # in that order
+    places: Ints  # which they had before
 
 
 def joined(takes: Takes, gap: int, noise: Floats, sound: bool, seed: int) -> Joined:
@@ -98,7 +99,8 @@ def joined(takes: Takes, gap: int, noise: Floats, sound: bool, seed: int) -> Joi
     """
     random = np.random.default_rng(seed)
     filling = takes.are_stretches if sound else np.flatnonzero(takes.y == takes.background)
-    items = takes.subset(random.permutation(np.setdiff1d(np.arange(len(takes.y)), filling)))
+    places = random.permutation(np.setdiff1d(np.arange(len(takes.y)), filling))
+    items = takes.subset(places)
     shape = len(items.y) + 1, gap, len(noise)
     if len(filling):
         gaps = np.resize(np.concatenate(takes.subset(filling).samples), shape)
@@ -113,4 +115,4 @@ def joined(takes: Takes, gap: int, noise: Floats, sound: bool, seed: int) -> Joi
         gaps = drift + noise * random.standard_normal(shape)
     parts = [part for pair in zip(gaps, items.samples, strict=False) for part in pair]
     starts = np.cumsum(items.sizes + gap) - items.sizes
-    return Joined(np.concatenate([*parts, gaps[-1]]), starts, items)
+    return Joined(np.concatenate([*parts, gaps[-1]]), starts, items, places)
