@@ -79,8 +79,8 @@ def test_small_motion_survives_an_offset_or_a_spike(offset, unit, spike):
     "window, hop, message",
     [
         (3, None, "--window is from 4"),
-        (4097, None, "--window is from 4"),
-        (32, 70_000, "--hop is from 1"),
+        (2**19 + 1, None, "--window is from 4"),
+        (32, 2**19 + 1, "--hop is from 1"),
         (64, None, "any recording of 'still'"),
         (200, None, "longest such run has 100"),
     ],

@@ -232,7 +232,7 @@ def test_unfit_recipes_are_refused(runtime):
     recipes = [struct.pack("<BBHH", *header) + good[6:] for header in headers]
     recipes += [good[:-5] + struct.pack("<bi", *axis) for axis in ((127, 0), (-99, 0), (0, 2**29))]
     recipes += [good[:1], good[:-1], good[:-5], good + good[-5:]]
-    *unfit, newer, absent = runtime(run, model.data, [*recipes, b"\2" + good[1:], None])
+    *unfit, newer, absent = runtime(run, model.data, [*recipes, b"\3" + good[1:], None])
     assert set(unfit) == {"this model's window recipe does not fit it; train it again"}
     assert "upgrade" in newer and "has no windows" in absent
 

@@ -1,6 +1,6 @@
 """Sets up a stream for version 2 of the recipe, and then leaves RAM."""
 
-from .._machine import TARGET
+from .._machine import TARGET, refusal
 from .._parts import part
 from ..kernels.layout import (
     AFTER_PAUSE,
@@ -33,6 +33,7 @@ Signal = NamedTuple(
         ("features", "Words"),  # of the last window or event
         ("trial", "Words"),  # those of a span that may be an event
         ("store", "Function"),  # for `relay`
+        ("measure", "Function"),
         ("summarize", "Function"),
         ("spectrum", "Function | None"),
         ("describe", "Function"),
@@ -49,10 +50,15 @@ _TRIGGERS = "each_window", "after_pause", "best_match"
 
 
 def kernel_for(model: "Model", home: str, name: str) -> "Function":
-    """An ESP8266 has no room for these as machine code, and asking in vain would cost it heap."""
-    if TARGET == "xtensa":
-        return getattr(part("kernels." + home), name)
-    return part("_calls.plans").best_kernel(model, home, name)
+    if TARGET != "xtensa":
+        return part("_calls.plans").best_kernel(model, home, name)
+    # An ESP8266 has room for two. To ask `plans` for more in vain would keep that in its heap.
+    if name in ("describe", "measure") and model.kernel == "native":
+        try:
+            return getattr(part("kernels.native." + name), name)
+        except (ImportError, MemoryError, ValueError) as error:
+            model.kernel_reason += "; %s runs as bytecode (%s)" % (name, refusal(error))
+    return getattr(part("kernels." + home), name)
 
 
 def first_step(model: "Model", features: "Words") -> "Order":
@@ -66,6 +72,9 @@ def first_step(model: "Model", features: "Words") -> "Order":
     if trigger:
         weigh = plans.prepared(plans.Route(model, "weigh", True, trial))
     relayed = TARGET == "xtensa"
+    if relayed and model.kernel == "native":  # there, room goes to the kernels that ask first
+        plans.kernel(model, True, "recipe2", "relay")
+    describe = kernel_for(model, "recipe2", "describe")
     signal = Signal(
         state=state,
         samples=zeros(size * len(framing.scales)),
@@ -73,7 +82,8 @@ def first_step(model: "Model", features: "Words") -> "Order":
         area=fft_area(size, framing.edges) if bands else None,
         features=features,
         trial=trial,
-        describe=plans.best_kernel(model, "recipe2", "describe"),
+        describe=describe,
+        measure=kernel_for(model, "recipe2", "measure"),
         store=kernel_for(model, "recipe2", "recipe2") if relayed else predict,
         summarize=kernel_for(model, "recipe2", "summarize"),
         spectrum=kernel_for(model, "recipe2_bands", "spectrum") if bands else None,

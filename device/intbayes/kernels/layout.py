@@ -221,4 +221,5 @@ FRAMES_PER_AXIS = 36  # where these begin:
 AXIS_CENTRE = 0  # in counts
 AXIS_POINT = 1
 AXIS_SPREAD = 2  # the newest frame's sum of distances from its mean
-AXIS_SIZE = 3
+AXIS_MEAN = 3
+AXIS_SIZE = 4

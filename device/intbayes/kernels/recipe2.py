@@ -6,6 +6,7 @@ whose words are within +-2**19 too. docs/windows.md defines the features.
 
 from .layout import (
     AXIS_CENTRE,
+    AXIS_MEAN,
     AXIS_POINT,
     AXIS_SIZE,
     AXIS_SPREAD,
@@ -50,35 +51,41 @@ if TYPE_CHECKING:
     InSamples: TypeAlias = int
     InFrames: TypeAlias = int
 
-CALLED = "summarize", "describe", "each_window"  # as functions, so each may be bytecode alone
+# Kernels that are called as functions, so that each may be machine code or bytecode by itself.
+CALLED = "measure", "summarize", "describe", "each_window"
 
 
-def summarize(state: "Words", samples: "Words", frames: "Words") -> None:
-    """Write the newest row's statistics and level."""
-    out: InFrames = state[FRAMES_NEWEST] + FRAME_STATISTICS
-    axis: InState = FRAMES_PER_AXIS
+def measure(state: "Words", samples: "Words") -> None:
+    """Find each axis's mean and spread. This is apart so that an ESP8266 has room for it."""
     first: InSamples = 0
-    level = 1
+    axis: InState = FRAMES_PER_AXIS
     for _ in range(state[FRAMES_AXES]):
         end = first + state[FRAMES_SIZE]
         total = 0  # either sum is within 2**29 + 2**10
         for at in range(first, end):
             total += samples[at]
         mean = total >> state[FRAMES_BITS]
-        excess = total - (mean << state[FRAMES_BITS])
         total = 0
-        for at in range(first, end):
-            if samples[at] > mean:  # half the work of `abs`, which bytecode would have to call
-                total += samples[at] - mean
-        total += total - excess
+        while first < end:
+            total += abs(samples[first] - mean)
+            first += 1
+        state[axis + AXIS_MEAN] = mean
         state[axis + AXIS_SPREAD] = total
-        total >>= state[FRAMES_BITS]
-        level += total
-        frames[out + STATISTIC_MEAN] = mean
-        frames[out + STATISTIC_DEVIATION] = octaves(total + 1)
+        axis += AXIS_SIZE
+
+
+def summarize(state: "Words", frames: "Words") -> None:
+    """Write the newest row's statistics and level."""
+    out: InFrames = state[FRAMES_NEWEST] + FRAME_STATISTICS
+    axis: InState = FRAMES_PER_AXIS
+    level = 1
+    for _ in range(state[FRAMES_AXES]):
+        deviation = state[axis + AXIS_SPREAD] >> state[FRAMES_BITS]
+        level += deviation
+        frames[out + STATISTIC_MEAN] = state[axis + AXIS_MEAN]
+        frames[out + STATISTIC_DEVIATION] = octaves(deviation + 1)
         out += STATISTICS_SIZE
         axis += AXIS_SIZE
-        first = end
     frames[state[FRAMES_NEWEST] + FRAME_LEVEL] = octaves(level)
 
 
@@ -130,7 +137,8 @@ def advance(state: "Words") -> bool:
 
 def _finish_frame(signal: "Signal") -> object:
     ends_hop = advance(signal.state)
-    signal.summarize(signal.state, signal.samples, signal.frames)
+    signal.measure(signal.state, signal.samples)
+    signal.summarize(signal.state, signal.frames)
     if signal.spectrum is not None:
         signal.spectrum(signal.state, signal.samples, signal.frames, signal.area)
     return signal.trigger(signal) if ends_hop else None

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,15 +17,15 @@ from .errors import BoardError
 from .link import REMOTE, Board
 from .wire import PATIENCE
 
-MIN_RATE, MAX_RATE = 0.01, 2_000
+MIN_RATE, MAX_RATE, MAX_BLOCK_RATE = 0.01, 2_000, 96_000
 MAX_SAMPLES = 10**8
 _MOST_LATE = 4  # periods; after a shorter pause, as for garbage collection, the board catches up
-_MARK = "\x1f"  # sets a sample apart from what the sensor's own code prints
+MARK = "\x1f"  # sets a sample apart from what the sensor's own code prints
 _WORDS = {"None": "nan", "True": "1", "False": "0"}
 # Safe in a cell without quotes, and no spreadsheet takes it for a formula.
 _NAME = re.compile(r"\w[\w .+-]{0,59}(?<! )")
 _NAME_RULE = "up to 60 letters, digits, spaces and _ . + -, starting with a letter or digit"
-_RATE_IN_NAME = re.compile(r"_([\d.]+)Hz_\d+\.csv$")
+_RATE_IN_NAME = re.compile(r"_([\d.]+)Hz_\d+\.(csv|wav)$")
 _REMEDIES = {
     "ImportError": "Copy the modules that it imports to the board, with `mpremote cp`.",
     "OSError": "Check the sensor's wiring, pins and address.",
@@ -41,18 +41,23 @@ class Take:
     folder: Path
     rate: float  # samples a second
     seconds: float
+    in_blocks: bool = False  # whether read() fills a buffer
 
     def __post_init__(self) -> None:
         if not _NAME.fullmatch(self.label):
             raise InputError(f"{quote(self.label)} cannot be a label. Use {_NAME_RULE}.")
-        if not MIN_RATE <= self.rate <= MAX_RATE:
-            raise InputError(f"--rate is from {MIN_RATE} to {MAX_RATE:,} Hz, not {self.rate:g}.")
+        most = MAX_BLOCK_RATE if self.in_blocks else MAX_RATE
+        if not MIN_RATE <= self.rate <= most:
+            remedy = "" if self.in_blocks else " For more, write read(buffer), which fills a block."
+            raise InputError(
+                f"--rate is from {MIN_RATE} to {most:,} Hz, not {self.rate:g}.{remedy}"
+            )
         if not 1 <= self.rate * self.seconds <= MAX_SAMPLES:
             raise InputError(
                 f"{self.seconds:g} s at {self.rate:g} Hz is not between 1 and {MAX_SAMPLES:,} "
                 "samples. Change --seconds."
             )
-        for path in self.folder.glob("*.csv"):
+        for path in self.folder.glob("*Hz_*"):
             if (match := _RATE_IN_NAME.search(path.name)) and match[1] != f"{self.rate:g}":
                 raise InputError(
                     f"{path} was recorded at {match[1]} Hz, and one model cannot mix rates. "
@@ -90,14 +95,23 @@ class Recording:
 
 def record(board: Board, take: Take) -> Recording:
     """Record into a new file. Once that holds a sample, a fault is returned in `stopped_by`."""
+    return recorder(board, take)()
+
+
+def recorder(board: Board, take: Take) -> Callable[[], Recording]:
+    """Start the sensor, and return a function that records from it as `record` does."""
     board.define(REMOTE / "record.py")
-    with _blaming(take.sensor):
-        axes = _axes(take.sensor, *board.call("load_sensor", take.sensor.read_bytes()))
-    with _new_file(take) as file:
+    with blaming(take.sensor):
+        axes = checked_axes(take.sensor, *board.call("load_sensor", take.sensor.read_bytes()))
+    return lambda: _record(board, take, axes)
+
+
+def _record(board: Board, take: Take, axes: list[str]) -> Recording:
+    with new_path(take, ".csv").open("w", buffering=1, encoding="utf-8", newline="") as file:
         recording = Recording(take, Path(file.name), axes)
         try:
             file.write(",".join([*axes, "label"]) + "\n")
-            with _blaming(take.sensor):
+            with blaming(take.sensor):
                 _sample(board, recording, file)
         except (KeyboardInterrupt, InputError) as error:
             recording.stopped_by = error
@@ -120,7 +134,7 @@ def _sample(board: Board, recording: Recording, file: TextIO) -> None:
         recording.samples, recording.slots = recording.samples + 1, slot + 1
         bar.update(recording.slots - bar.n)
 
-    arguments = _MARK, width, round(1e6 / take.rate), take.slots, _MOST_LATE
+    arguments = MARK, width, round(1e6 / take.rate), take.slots, _MOST_LATE
     with progress(f"Recording {take.label}", take.slots, "sample") as bar:
         board.stream("record_sensor", *arguments, on_line=keep, silence=PATIENCE + 1 / take.rate)
     recording.skip_to(take.slots)
@@ -128,14 +142,14 @@ def _sample(board: Board, recording: Recording, file: TextIO) -> None:
 
 def _parse(line: str) -> tuple[int, list[str]]:
     try:
-        slot, *words = line.partition(_MARK)[2].split()
+        slot, *words = line.partition(MARK)[2].split()
         cells = [_WORDS.get(word, word) for word in words]
         return int(slot), [cell if math.isfinite(float(cell)) else "nan" for cell in cells]
     except ValueError:
         return -1, []
 
 
-def _axes(sensor: Path, count: int, names: list[str]) -> list[str]:
+def checked_axes(sensor: Path, count: int, names: list[str]) -> list[str]:
     if not count:
         raise InputError(f"{sensor}: read() returned no readings.")
     names = names or default_names(count)
@@ -153,21 +167,22 @@ def _axes(sensor: Path, count: int, names: list[str]) -> list[str]:
     return names
 
 
-def _new_file(take: Take) -> TextIO:
-    """Open the first free name. Each line goes to the system as it is written."""
+def new_path(take: Take, suffix: str) -> Path:
+    """Make an empty file with the first free name."""
     take.folder.mkdir(parents=True, exist_ok=True)
     stem = re.sub(r"\W", "_", take.label)  # the reader would pass over `notes 2...` as paperwork
     number = 1
     while True:
-        path = take.folder / f"{stem}_{take.rate:g}Hz_{number:03}.csv"
+        path = take.folder / f"{stem}_{take.rate:g}Hz_{number:03}{suffix}"
         try:
-            return path.open("x", buffering=1, encoding="utf-8", newline="")
+            path.touch(exist_ok=False)
+            return path
         except FileExistsError:
             number += 1
 
 
 @contextmanager
-def _blaming(sensor: Path) -> Iterator[None]:
+def blaming(sensor: Path) -> Iterator[None]:
     """Report an exception on the board as a fault of the sensor's file."""
     try:
         yield

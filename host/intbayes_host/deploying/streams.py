@@ -8,7 +8,9 @@ import numpy as np
 from ..arrays import Floats, Ints, Label
 from ..board import Board, BoardError
 from ..modelfile import Model
-from ..modelfile.window_section import Window
+from ..modelfile.window_section import Framed, Window
+from ..windows.spans import FramedTakes
+from ..windows.takes import Takes
 from . import REMOTE
 
 _CYCLE = 31  # samples, which the board repeats so that they fit its heap
@@ -49,10 +51,15 @@ def check_samples(model: Model) -> CheckSamples:
 
 def verify_stream(board: Board, model: Model, path: str) -> None:
     """Raise BoardError unless the model at `path` on the board gives the host's features."""
-    check = check_samples(model)
-    indexes = [model.labels.index(label) for label in check.labels]
-    expected = list(zip(check.features.tolist(), indexes, strict=True))
-    if _call(board, "stream_windows", path, _recipe(model), check.count) != expected:
+    recipe = _recipe(model)
+    if isinstance(recipe, Framed) and recipe.finds_events:
+        agrees = _call(board, "stream_take", path, recipe, recipe.length) == _take(recipe)
+    else:
+        check = check_samples(model)
+        indexes = [model.labels.index(label) for label in check.labels]
+        expected = list(zip(check.features.tolist(), indexes, strict=True))
+        agrees = _call(board, "stream_windows", path, recipe, check.count) == expected
+    if not agrees:
         raise BoardError(
             f"{board.port}: the board's window features differ from this computer's. Do not use "
             "the model there, and report this with the firmware's version."
@@ -67,6 +74,13 @@ def time_stream(board: Board, model: Model, path: str) -> StreamTiming:
     storing = float(np.median(filling - loop)) / (recipe.length - 1)
     mean = (storing * (recipe.hop - 1) + float(np.median(last))) / recipe.hop
     return StreamTiming(storing, float(last.max()), mean, kept, garbage)
+
+
+def _take(recipe: Framed) -> list[int]:
+    """Return the features of one take of the cycle."""
+    take = _cycle(recipe)[np.arange(recipe.length) % _CYCLE]
+    framed = FramedTakes(Takes([take], np.array([0]), [0], -1), recipe)
+    return framed.dataset(recipe).X[0].astype(int).tolist()
 
 
 def _recipe(model: Model) -> Window:

@@ -101,6 +101,7 @@ def _triggered(
         features=[],
         trial=[],
         store=describe,
+        measure=describe,
         summarize=describe,
         spectrum=None,
         describe=describe,

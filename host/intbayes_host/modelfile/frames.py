@@ -68,7 +68,8 @@ def _bands(frames: Ints, spreads: Ints, edges: tuple[int, ...]) -> Ints:
     cosines, order = _tables(len(frames))
     shifts = _bit_lengths(spreads // (FFT_ROOM >> TURN_BITS))
     windowed = frames * ((1 << TURN_BITS) - cosines >> 1) >> shifts
-    real, imaginary = windowed[2 * order], windowed[2 * order + 1]
+    real: Ints = windowed[2 * order]
+    imaginary: Ints = windowed[2 * order + 1]
     _transform(real, imaginary, cosines)
     real, imaginary = (part[edges[0] - 1 : edges[-1] - 1] for part in _untangled(real, imaginary))
     starts = np.array(edges[:-1]) - edges[0]

@@ -13,7 +13,7 @@ from . import frames
 from .board_code import Scales, describer, ends_before
 
 MAX_HOP = 2**16 - 1  # what version 1's header holds
-_FRAMES_CODE = 5_500  # bytes of heap for version 2's modules, as measured on an ESP8266
+_FRAMES_CODE = 3_000  # bytes of heap for version 2's kernels and records
 
 
 @dataclass(frozen=True)

@@ -123,8 +123,8 @@ def read_readings(
         sounds = sounds.only(features)
         if need_labels:
             return _sound_table(sounds, label, (), label_from, Spelling(match_case, classes), notes)
-        rest = sounds.starts, "none", {}, notes.lines(), (), sounds.rates
-        return Table(sounds.channels, sounds.X, [], None, *rest)
+        table = Table(sounds.channels, sounds.X, [], None, sounds.starts, "none", {}, notes.lines())
+        return replace(table, rates=sounds.rates)
     sheet = read_sheet(paths, notes, Hints(decimal, label, blank_rows))
     column = choosing.named_label(sheet, label, label_from)
     given = (column.members or (column,)) if column else ()

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..training import Training
+from .units import in_user_units
 
 _MOST_CELLS = 2**21  # rows times features, or rows times classes, that are looked at
 _BINS = 30
@@ -24,6 +25,13 @@ class Marginals:
         winners = model.scores(self.X).argmin(axis=1)
         won = np.bincount(winners, minlength=len(self.owners)) + 1
         self.shares = won / np.bincount(self.owners, won)[self.owners]  # of each row's own class
+        self.names, slopes, starts = in_user_units(training)
+        self.X, self.means = self.X * slopes + starts, self.means * slopes + starts
+        self.deviations = self.deviations * slopes
+
+    def separations(self) -> Floats:
+        """Return each feature's spread between the classes, over that within them."""
+        return self.means.std(axis=0) / self.deviations.mean(axis=0)
 
     def accuracy_alone(self, position: int) -> float:
         z = (self.X[:, position, None] - self.means[:, position]) / self.deviations[:, position]

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..training import Training
 from .marginals import Marginals
+from .signal_charts import signal_charts
 from .training_facts import TrainingFacts
 
 _MOST_CLASSES = 40
@@ -39,9 +40,10 @@ svg text {{ font-size: 11px; fill: #444 }}
 <h2>Confusion matrix</h2>
 <p>Each row is a true class, and each column the model's answer.{cut_classes}</p>
 <div class="scroll">{confusion}</div>
-<h2>Which features matter</h2>
+{signals}<h2>Which features matter</h2>
 <p>The share of training rows that each feature gets right by itself.
-Always guessing the commonest class gets {guess:.0%}.{cut_features}</p>
+Always guessing the commonest class gets {guess:.0%}.
+Ties go to the feature whose classes lie furthest apart.{cut_features}</p>
 <table>{ranking}</table>
 <h2>Readings and fitted curves</h2>
 <p>Bars are the training rows and lines the model, each class scaled to its own height.
@@ -53,9 +55,9 @@ Where they differ much, try <code>--model auto</code>. The outer 0.5% of reading
 
 def report_page(training: Training, facts: TrainingFacts) -> str:
     marginals = Marginals(training)
-    features = training.data.features
+    features = marginals.names
     alone = np.array([marginals.accuracy_alone(at) for at in range(len(features))])
-    ranked = np.argsort(-alone, kind="stable")[:_MOST_FEATURES].tolist()
+    ranked = np.lexsort((-marginals.separations(), -alone))[:_MOST_FEATURES].tolist()
     names = list(facts["classes"])[:_MOST_CLASSES]
     summary = (
         f"A model of kind {facts['model']}, from {facts['rows']:,} rows, with {len(features):,} "
@@ -70,6 +72,7 @@ def report_page(training: Training, facts: TrainingFacts) -> str:
         cut_classes=_cut(len(facts["classes"]), _MOST_CLASSES, "first", "classes"),
         cut_features=_cut(len(features), _MOST_FEATURES, "best", "features"),
         confusion=_confusion(facts, names),
+        signals=signal_charts(training, _COLOURS),
         guess=np.bincount(marginals.y).max() / len(marginals.y),
         ranking="".join(_bar(features[at], alone[at]) for at in ranked),
         charts="".join(_chart(marginals, at, features[at], names) for at in ranked),

@@ -76,7 +76,7 @@ def _background(table: Table, index: int, longest: int, cut: bool) -> list[tuple
     assert table.y is not None
     starts, sizes = runs(table)
     mine = (table.y[starts] == index) & ~np.isnan(table.X[starts].max(axis=1))
-    parts = []
+    parts: list[tuple[int, int]] = []
     for start, size in zip(starts[mine], sizes[mine], strict=True):
         pieces = np.clip(size // (_LONG * longest + 1), 1, _PIECES) if cut and mine.sum() < 4 else 1
         edges = (start + np.arange(pieces + 1) * size // pieces).tolist()

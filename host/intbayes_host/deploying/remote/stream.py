@@ -28,6 +28,14 @@ def stream_windows(path: str, data: bytes, count: int) -> list:
     return windows
 
 
+def stream_take(path: str, data: bytes, count: int) -> list:
+    stream = intbayes.load(path).stream()
+    samples = stream_samples(data, stream.axes)
+    for at in range(count):
+        stream.push(samples[at % len(samples)])
+    return list(stream.take())
+
+
 # Microseconds for `count` calls, with the loop around them.
 def time_pushes(push: "Callable[[list], object]", samples: list, count: int) -> int:
     cycle = len(samples)
