@@ -15,6 +15,7 @@ import numpy as np
 from intbayes_host.dataset import Dataset, dataset
 from intbayes_host.reading import Table, read_table
 from intbayes_host.training import TEST_SHARE, Settings, build, train
+from intbayes_host.training.windows import train_windows
 from intbayes_host.windows import windowed
 
 SEEDS = range(20)
@@ -24,12 +25,15 @@ def summary(shares: Sequence[float]) -> str:
     return f"{np.mean(shares):.1%} ({min(shares):.1%} to {max(shares):.1%})"
 
 
-def classification(table: Table, data: Dataset) -> None:
+def classification(table: Table, length: int) -> None:
     """Single samples and windows, with the same kind of split: by recording."""
     groups = np.searchsorted(table.recordings, np.arange(len(table.X)), "right")
     samples = dataset(table.X, np.asarray(table.y), table.labels, table.features, groups)
-    for name, rows in ("single samples", samples), ("windows", data):
-        results = [train(rows, Settings(seed=seed)).evaluation for seed in SEEDS]
+    each = [Settings(seed=seed) for seed in SEEDS]
+    for name, results in (
+        ("single samples", [train(samples, settings).evaluation for settings in each]),
+        ("windows", [train_windows(table, None, settings, length).evaluation for settings in each]),
+    ):
         print(f"  {name}: accuracy {summary([result.accuracy for result in results])},", end=" ")
         print(f"agreement with float {summary([result.agreement for result in results])}")
 
@@ -56,7 +60,7 @@ def main() -> None:
         table = read_table([str(folder / name)])
         data = windowed(table, length, None)[0]
         print(f"{name}, window {length}: mean (range) over {len(SEEDS)} seeds")
-        classification(table, data)
+        classification(table, length)
     speeds = ["low", "med", "high"]
     # Each class was recorded in one sitting, so the means may only tell how the sensor hung.
     moving = [at for at, name in enumerate(data.features) if not name.endswith(" mean")]

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import frame_cases  # noqa: F401  # which adds its families
 import pytest
 from kernel_cases import FAMILIES, cases
 from outcomes import KERNELS, Planned

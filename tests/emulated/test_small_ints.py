@@ -5,6 +5,7 @@ import inspect
 import sys
 from array import array
 
+import frame_cases  # noqa: F401  # which adds its families
 import pytest
 from kernel_cases import FAMILIES, cases
 from outcomes import Planned

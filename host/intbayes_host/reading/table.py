@@ -1,5 +1,6 @@
 """Reading a table to train on, or the readings that a model asks for."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -168,7 +169,10 @@ def _sound_table(
     sounds.only(ignored)  # which checks them
     if not (kept := [name for name in sounds.channels if name not in ignored]):
         raise InputError("--ignore leaves no channel.")
-    found = classes_from_names(sounds, *path_labels(sounds.paths, label_from), spelling, notes)
+    names, source = path_labels(sounds.paths, label_from)
+    if len(set(names)) == 1:  # nothing shows that the rate in `record`'s names is not the label's
+        names = [re.sub(r"(?<=.)_[\d.]+Hz$", "", name) for name in names]
+    found = classes_from_names(sounds, names, source, spelling, notes)
     left_out = dict.fromkeys(ignored, "named in --ignore")
     rest = sounds.starts, found.source, left_out, notes.lines(), (), sounds.rates
     return Table(kept, sounds.only(kept).X, found.labels, found.y, *rest)

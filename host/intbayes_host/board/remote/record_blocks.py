@@ -41,7 +41,9 @@ def record_blocks(mark: str, size: int, count: int, block_us: int, at_once: bool
             blocks.append(bytearray(size))
         del reserve
     except MemoryError:
-        fitting, blocks = len(blocks), []
+        fitting = len(blocks)
+        blocks.clear()
+        gc.collect()
         print(mark, "room", fitting)
         return
     for _ in range(64):  # what the sensor kept from before comes without a wait

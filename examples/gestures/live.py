@@ -1,0 +1,17 @@
+# Prints each gesture once. docs/gestures.md leads here.
+import time
+
+import sensor
+
+import intbayes
+
+RATE = 100  # Hz, as recorded
+
+stream = intbayes.load("model.ib").stream()
+due = time.ticks_us()
+while True:
+    label = stream.push(sensor.read())
+    if label is not None:
+        print(label)
+    due = time.ticks_add(due, 1_000_000 // RATE)
+    time.sleep_us(max(0, time.ticks_diff(due, time.ticks_us())))
