@@ -38,6 +38,10 @@ _ESP8266_OPTIONS = {
     "score_lazily": _ESP8266_QUICK,
     "project": _ESP8266_QUICK,
 }
+# Without this, a stream of gestures would have no room for both.
+_ESP8266_OPTIONS["measure"] = _ESP8266_OPTIONS["describe"] = (
+    f"{_ESP8266_SMALL} -fno-tree-loop-optimize"
+)
 
 
 @dataclass(frozen=True)
