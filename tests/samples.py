@@ -55,3 +55,14 @@ EXTREME_INTS = [
     2**31 - 1,
     -(2**31),
 ]
+
+
+def nearly_ordinary_rows(seed):
+    """Return rows whose columns are ordinary, or just short of it, in every way."""
+    rng = np.random.default_rng(seed)
+    width, labels = rng.integers(1, 4), rng.integers(2, 6)
+    y = rng.permutation(np.repeat(np.arange(labels), rng.integers(2, 9, labels)))
+    deviations = 2 ** (rng.uniform(0, rng.choice([1, 4, 10]), (labels, width)))
+    means = rng.normal(size=(labels, width)) * 2 ** rng.uniform(0, rng.choice([4, 24]))
+    X = (means[y] + deviations[y] * rng.normal(size=(len(y), width))) * 10 ** rng.uniform(-35, 28)
+    return X.tolist(), y.tolist()

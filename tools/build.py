@@ -17,7 +17,7 @@ from pathlib import Path
 from types import FunctionType
 
 from intbayes import __version__
-from intbayes.kernels.ordinary import fit_table
+from intbayes.kernels import ordinary
 from intbayes_host.board.package import BYTECODE_FOLDER, MIP_RECEIPT, in_order, on_board
 
 from . import mpy
@@ -55,10 +55,17 @@ def kernels() -> dict[str, FunctionType]:
     return found
 
 
+def compiled_functions() -> dict[str, FunctionType]:
+    """Return the kernels, and `fit_table`, for which bytecode has the general rebuild."""
+    return kernels() | {"fit_table": vars(ordinary)["fit_table"]}
+
+
 def files_of(target: Target) -> dict[str, list[str]]:
     """Return the kernels in each of a target's modules, as `plans.kernel` expects."""
     rest = [name for name in kernels() if name not in _FIRST]
     others = {name: [name] for name in rest} if target.name == "xtensa" else {target.name: rest}
+    if target.name != "xtensa":  # too large for an ESP8266
+        others[f"ordinary_{target.name}"] = ["fit_table"]
     return {f"_{target.name}": list(_FIRST)} | {f"kernels/native/{n}": k for n, k in others.items()}
 
 
@@ -70,18 +77,14 @@ def _native(target: Target, name: str, sources: dict[str, str]) -> bytes:
 
 def outputs() -> dict[str, Output]:
     """Return every .mpy file, by its path in the source folder."""
-    functions, found = kernels(), {}
-    homes = {function.__module__.removeprefix("intbayes.") for function in functions.values()}
+    functions, found = compiled_functions(), {}
+    homes = {function.__module__.removeprefix("intbayes.") for function in kernels().values()}
     modules = linked(sorted(home for home in homes if home.startswith("kernels.")))
     for module, source in modules.items():
         name = module.replace(".", "/")
         found[f"{BYTECODE_FOLDER}/{name}.mpy"] = Output(source, partial(mpy.compiled, source, name))
-    functions["fit_table"] = fit_table  # type: ignore[assignment]
     for target in TARGETS.values():
-        files = files_of(target)
-        if target.name != "xtensa":  # too large for an ESP8266, and never run as bytecode
-            files[f"kernels/native/ordinary_{target.name}"] = ["fit_table"]
-        for name, names in files.items():
+        for name, names in files_of(target).items():
             sources = {kernel: translate(functions[kernel], target.settings) for kernel in names}
             recipe = repr([(source, target.options_for(each)) for each, source in sources.items()])
             found[f"{name}.mpy"] = Output(recipe, partial(_native, target, name, sources))

@@ -8,7 +8,7 @@ from intbayes.kernels.layout import WORK_READER
 from intbayes.kernels.objects import new_work
 from intbayes.kernels.records import Plan
 from intbayes.kernels.run import call
-from tools.build import kernels
+from tools.build import compiled_functions, kernels
 
 KERNELS = kernels()
 _UNSET = 0x15A5A5A5  # fills a work area, which is never cleared between calls
@@ -84,7 +84,7 @@ class Direct:
 
     def in_python(self):
         given = deepcopy(self.arguments)
-        return {"answer": KERNELS[self.name](*given), "arguments": plain(given)}
+        return {"answer": compiled_functions()[self.name](*given), "arguments": plain(given)}
 
     def on(self, core):
         given = deepcopy(self.arguments)

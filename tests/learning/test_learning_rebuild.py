@@ -1,6 +1,5 @@
 """The compiled rebuild of ordinary columns gives the bits of the general one."""
 
-import numpy as np
 import pytest
 
 import intbayes
@@ -9,18 +8,7 @@ from intbayes.kernels.layout import MAX_COUNT
 from intbayes.kernels.ordinary import fit_table
 from intbayes.kernels.roots import multiplier_of
 from runtimes import Runtime
-from samples import TABLES, model_of, table
-
-
-def random_rows(seed):
-    """Return rows whose columns are ordinary, or just short of it, in every way."""
-    rng = np.random.default_rng(seed)
-    width, labels = rng.integers(1, 4), rng.integers(2, 6)
-    y = rng.permutation(np.repeat(np.arange(labels), rng.integers(2, 9, labels)))
-    deviations = 2 ** (rng.uniform(0, rng.choice([1, 4, 10]), (labels, width)))
-    means = rng.normal(size=(labels, width)) * 2 ** rng.uniform(0, rng.choice([4, 24]))
-    X = (means[y] + deviations[y] * rng.normal(size=(len(y), width))) * 10 ** rng.uniform(-35, 28)
-    return X.tolist(), y.tolist()
+from samples import TABLES, model_of, nearly_ordinary_rows, table
 
 
 def tables_of(cases):
@@ -36,7 +24,7 @@ def tables_of(cases):
 
 
 def test_every_engine_learns_the_same_bits(micro, tmp_path):
-    cases = [random_rows(seed) for seed in range(150)]
+    cases = [nearly_ordinary_rows(seed) for seed in range(150)]
     cases += [(table(name)[0][:100].tolist(), table(name)[1][:100].tolist()) for name in TABLES]
     assert micro(tables_of, cases) == Runtime("cpython", tmp_path)(tables_of, cases)
 
@@ -54,7 +42,7 @@ def kernel_agrees(learner):
 def test_the_kernel_gives_the_general_table_or_gives_up():
     taken = 0
     for seed in range(600):
-        X, y = random_rows(seed)
+        X, y = nearly_ordinary_rows(seed)
         model = intbayes.new([str(at) for at in range(len(X[0]))])
         for x, label in zip(X, y, strict=True):
             model.learn(x, label)

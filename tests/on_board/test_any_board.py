@@ -98,6 +98,11 @@ def test_the_heap_is_within_the_estimate(bench):
 
         model = intbayes.load("30x2.ib")
         model.predict([0] * 30)
+
+        def wipe(depth):  # the collector takes old words on an ESP32's stack for pointers
+            return wipe(depth - 1) if depth else sorted([1.5, 2])
+
+        wipe(8)
         gc.collect()
         return model.kernel, gc.mem_alloc() - before
 

@@ -3,7 +3,7 @@
 from functools import cache
 
 from .. import mpy
-from ..build import files_of, kernels
+from ..build import compiled_functions, files_of
 from ..compiler.targets import TARGETS, machine_code
 from ..compiler.translate import translate
 from ..linker import SOURCE
@@ -24,8 +24,8 @@ def shipped(architecture: str) -> dict[str, bytes]:
 @cache
 def rebuilt(architecture: str) -> dict[str, bytes]:
     """Return the code that this computer's GCC makes."""
-    target = TARGETS[architecture]
+    target, functions = TARGETS[architecture], compiled_functions()
     return {
-        name: machine_code(translate(kernel, target.settings), target, name)
-        for name, kernel in kernels().items()
+        name: machine_code(translate(functions[name], target.settings), target, name)
+        for name in shipped(architecture)
     }

@@ -11,7 +11,8 @@ STATIC_SLOT = FIRST_FREE_SLOT
 _BLOCK = 16  # bytes: no object in MicroPython's heap takes fewer
 # Addresses that are only ever compared.
 _TYPES: dict[object, int] = {
-    kind: 0x0F10A700 + 64 * at for at, kind in enumerate((list, tuple, array, bytearray, float))
+    kind: 0x0F10A700 + 64 * at
+    for at, kind in enumerate((list, tuple, array, bytearray, float, bytes))
 }
 OTHER_TYPE = 0x07E40000
 _IMMEDIATES = {None: 0, False: 1, True: 3}
@@ -117,6 +118,8 @@ class Heap:
         elif isinstance(value, array | bytearray):
             typecode = ord(value.typecode) if isinstance(value, array) else 1
             second, data = 3 << 8 | typecode, bytes(value)  # spare items share the typecode's word
+        elif isinstance(value, bytes):
+            second, data = 0, value  # no hash yet
         else:
             return self.record(OTHER_TYPE, alone=alone)
         items = self.place(data)
