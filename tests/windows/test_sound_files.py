@@ -92,7 +92,7 @@ def test_named_axes_become_a_table(record, flash):
 
 @pytest.fixture
 def sim_port(flash):
-    with simulated_board(flash, heap="200K") as port:
+    with simulated_board(flash, heap=200_000) as port:
         yield port
 
 

@@ -87,8 +87,10 @@ def after_pause(signal: "Signal") -> object:
     level = _level(state, signal.frames, 0)
     quiet = state[RUN_QUIET]
     if not state[RUN_AGE]:
-        if level <= quiet + ABOVE_QUIET:  # slow to rise, or a gentle start would lift it
-            state[RUN_QUIET] += level - quiet >> (4 if level > quiet else 2)
+        if level <= quiet + ABOVE_QUIET:
+            # Slowly, so that neither a gentle start nor a dropout moves it, but after a din fast.
+            change = level - quiet
+            state[RUN_QUIET] += change >> (2 if change < -BELOW_PEAK else 4 if change > 0 else 6)
             return None
         state[RUN_BEST] = level
     state[RUN_BEST] = max(state[RUN_BEST], level)
