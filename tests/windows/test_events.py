@@ -135,3 +135,21 @@ def test_the_report_draws_traces_in_seconds_and_spectra_in_hertz():
     assert traces.count("<polyline") == 6 * 2 and ">2 s<" in traces and "&lt;b&gt;" in traces
     spectra = signal_charts(word_training(), ["red"])
     assert spectra.count("<polyline") == len(PITCHES) and ">8000 Hz<" in spectra
+
+
+def test_a_new_gesture_is_learned_from_takes(runtime):
+    def run(data, takes, block):
+        model = loads(data)
+        stream, found = model.stream(), []
+        for take in takes:
+            stream.push_block(take, "little")
+            model.learn(stream.take(), "upside down")
+        stream.push_block(block, "little", found.append)
+        return found
+
+    table, rng = takes_table(gesture, TURNS, 20, 100, background=900), np.random.default_rng(2)
+    model = train_events(table, None, Settings("nb"), EventOptions("idle")).model
+    takes = [-gesture("clockwise", rng) for _ in range(12)]
+    samples = np.vstack([gesture("idle", rng), takes[0], gesture("idle", rng)])
+    *takes, block = (part.astype("<i2").tobytes() for part in (*takes, samples))
+    assert runtime(run, model.data, takes, block) == ["upside down"]
