@@ -9,7 +9,8 @@ _POOR_AGREEMENT = 0.99
 
 
 def training_lines(facts: TrainingFacts, windows: str = "windows") -> list[str]:
-    lines = columns(_reading(facts), left=2)
+    # Takes are counted by class, further down.
+    lines = columns(_reading(facts if windows == "windows" else {**facts, "windows": None}), left=2)
     if facts["candidates"]:
         lines += ["", *_candidates(facts["candidates"])]
     unit = windows if facts["windows"] else "rows"
