@@ -3,25 +3,17 @@
 from .._machine import TARGET, refusal
 from .._parts import part
 from ..kernels.layout import (
-    AFTER_PAUSE,
-    FRAME_LEVEL,
     FRAMES_BANDS,
     FRAMES_END,
-    FRAMES_NEWEST,
     FRAMES_SIZE,
-    FRAMES_WAIT,
-    FRAMES_WIDTH,
-    MAX_SPAN,
-    RUN_SEEN,
 )
 from ..kernels.records import NamedTuple
-from .framing import Framing, active_part, far, fft_area, zeros
+from .framing import Framing, far, fft_area, zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .._model import Model
     from ..kernels.records import Function, Number, Words  # noqa: F401
-    from .steps import Order
 
 Signal = NamedTuple(
     "Signal",
@@ -61,21 +53,15 @@ def kernel_for(model: "Model", home: str, name: str) -> "Function":
     return getattr(part("kernels." + home), name)
 
 
-def first_step(model: "Model", features: "Words") -> "Order":
-    """Return the step that takes each sample. Its data is the stream's Signal."""
+def new_signal(
+    model: "Model", features: "Words", trial: "Words", predict: "Function", weigh: "Function"
+) -> Signal:
     framing = Framing(model._window or b"", model._width)
-    state, trigger, plans = framing.state, framing.trigger, part("_calls.plans")
+    state, trigger = framing.state, framing.trigger
     size, bands = state[FRAMES_SIZE], state[FRAMES_BANDS]
-    # The largest array comes first, while the heap is in one piece.
-    frames, trial = zeros(state[FRAMES_END]), zeros(len(features)) if trigger else features
-    predict = weigh = plans.prepared(plans.Route(model, "predict", True, features))
-    if trigger:
-        weigh = plans.prepared(plans.Route(model, "weigh", True, trial))
-    relayed = TARGET == "xtensa"
-    if relayed and model.kernel == "native":  # there, room goes to the kernels that ask first
-        plans.kernel(model, True, "recipe2", "relay")
-    describe = kernel_for(model, "recipe2", "describe")
-    signal = Signal(
+    frames = zeros(state[FRAMES_END])  # the largest, so first
+    describe = kernel_for(model, "recipe2", "describe")  # which needs an ESP8266's room most
+    return Signal(
         state=state,
         samples=zeros(size * len(framing.scales)),
         frames=frames,
@@ -84,7 +70,7 @@ def first_step(model: "Model", features: "Words") -> "Order":
         trial=trial,
         describe=describe,
         measure=kernel_for(model, "recipe2", "measure"),
-        store=kernel_for(model, "recipe2", "recipe2") if relayed else predict,
+        store=kernel_for(model, "recipe2", "recipe2") if TARGET == "xtensa" else predict,
         summarize=kernel_for(model, "recipe2", "summarize"),
         spectrum=kernel_for(model, "recipe2_bands", "spectrum") if bands else None,
         trigger=kernel_for(model, "recipe2_events" if trigger else "recipe2", _TRIGGERS[trigger]),
@@ -94,18 +80,3 @@ def first_step(model: "Model", features: "Words") -> "Order":
         far=far(model._width),
         threshold=model._threshold,
     )
-    return "recipe2", "relay" if relayed else "recipe2", signal, True
-
-
-def take(model: "Model", signal: Signal) -> None:
-    """Describe the frames since the last reset, as training describes a take."""
-    state = signal.state
-    seen, width = min(state[RUN_SEEN], MAX_SPAN), state[FRAMES_WIDTH]
-    if not seen:
-        raise ValueError("a take needs at least %d samples" % state[FRAMES_SIZE])
-    first, count = 0, seen
-    if Framing(model._window or b"", model._width).trigger == AFTER_PAUSE:
-        rows = range(state[FRAMES_NEWEST] - (seen - 1) * width, state[FRAMES_NEWEST] + 1, width)
-        levels = [signal.frames[row + FRAME_LEVEL] for row in rows]
-        first, count, _ = active_part(levels, state[FRAMES_WAIT])
-    signal.describe(state, signal.frames, signal.features, seen - 1 - first, count)

@@ -4,11 +4,9 @@ from array import array
 from struct import unpack_from
 
 from ..kernels.layout import (
-    ABOVE_QUIET,
     AXIS_CENTRE,
     AXIS_POINT,
     AXIS_SIZE,
-    BELOW_PEAK,
     BEST_MATCH,
     BIAS,
     EACH_WINDOW,
@@ -57,8 +55,6 @@ from ..kernels.layout import (
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-
-    from ..kernels.records import Words
 
 
 def zeros(count: int) -> "array[int]":
@@ -156,19 +152,3 @@ def fft_area(size: int, edges: "Sequence[int]") -> "array[int]":
         area[2 * size + at] = area[2 * size + at // 2] // 4 * 2 + at % 2 * size // 2
     area[len(area) - len(edges) :] = array("i", edges)
     return area
-
-
-def active_part(levels: "Words", wait: int) -> "tuple[int, int, int]":
-    """Return the first and the number of the frames that `after_pause` would keep, and its gate.
-
-    A take has a quiet level only if it stays near its lowest for a whole pause.
-    """
-    gate, lowest = max(levels) - BELOW_PEAK, min(levels)
-    run = total = 0
-    for level in levels:
-        run, total = (run + 1, total + level) if level <= lowest + ABOVE_QUIET else (0, 0)
-        if run == wait:
-            gate = max(gate, total // run + ABOVE_QUIET)
-            break
-    active = [at for at, level in enumerate(levels) if level > gate] or [0, len(levels) - 1]
-    return active[0], active[-1] + 1 - active[0], gate

@@ -4,10 +4,12 @@ import json
 from array import array
 from struct import unpack_from
 
+from .._machine import TARGET
 from .._parts import part, unload
 from ..kernels.layout import (
     BIAS,
     FRAMED,
+    FRAMED_TRIGGER,
     HIGHEST_POINT,
     LOWEST_POINT,
     MAX_AXES,
@@ -41,6 +43,8 @@ if TYPE_CHECKING:
     from .blocks import Blocks
     from .frames import Signal
     from .steps import Order
+
+_STEP = "relay" if TARGET == "xtensa" else "recipe2"  # of a stream with frames
 
 Window = NamedTuple("Window", [("state", "Words"), ("features", "Words"), ("predict", "Function")])
 
@@ -95,18 +99,32 @@ class Stream:
         self._points = [point for point, _ in scales]
         self._blocks: Blocks | None = None
         self._signal: Signal | None = None
-        plans = part("_calls.plans")
         if version == FRAMED:
-            self._step: Order = part("_calls.frames").first_step(model, self.features)
-            self._signal = self._step[2]  # type: ignore[assignment]
+            # `frames` and `plans` take turns, as an ESP8266's heap cannot hold both.
             unload("_calls.frames")
+            answers = self._answers()
+            self._signal = part("_calls.frames").new_signal(model, self.features, *answers)
+            unload("_calls.frames")
+            self._step: Order = "recipe2", _STEP, self._signal, True
         else:
+            plans = part("_calls.plans")
             header = state_header(self.length, self.hop, scales)
             self._state = array("i", range(header[STATE_END]))
             self._state[: len(header)] = array("i", header)
             predict = plans.prepared(plans.Route(model, "predict", True, self.features))
             self._step = "recipe1", "recipe1", Window(self._state, self.features, predict), True
-        self.push = self._pusher(plans, 0)
+        self.push = self._pusher(part("_calls.plans") if self._signal else plans, 0)
+
+    def _answers(self) -> "tuple[Words, Function, Function]":
+        """Return the features of a possible event, a bound `predict`, and what weighs the first."""
+        model, trial, plans = self._model, self.features, part("_calls.plans")
+        predict = weigh = plans.prepared(plans.Route(model, "predict", True, trial))
+        if model._window and model._window[FRAMED_TRIGGER]:
+            trial = trial[:]
+            weigh = plans.prepared(plans.Route(model, "weigh", True, trial))
+        if _STEP == "relay" and model.kernel == "native":  # room goes to those who ask first
+            plans.kernel(model, True, "recipe2", _STEP)
+        return trial, predict, weigh
 
     def _pusher(self, plans: "ModuleType", fraction: int) -> "Callable[[Readings], Label | None]":
         """Return a `push` for readings that have so many bits below the model's unit."""
@@ -125,9 +143,9 @@ class Stream:
 
     def take(self) -> "array[int]":
         """Return `features` for what was pushed since `reset`, whatever the model makes of it."""
-        if not self._signal:
+        if not (self._signal and self._model._window):
             raise ValueError("this model has no takes; train it with --events")
-        part("_calls.frames").take(self._model, self._signal)
+        part("_calls.take").take(self._signal, self._model._window[FRAMED_TRIGGER])
         self.reset()
         return self.features
 

@@ -159,6 +159,7 @@ FRAMED = 2
 # then in frames the shortest and longest span, the wait and the ring; quiet level, background
 FRAMED_HEADER = "<BBIIHHBBBBHHHHHh"
 FRAMED_HEADER_SIZE = 30
+FRAMED_TRIGGER = 17  # where that byte is
 MAX_FRAMED_LENGTH = 1 << 19
 MIN_FRAME = 2  # samples: a power of two
 MAX_FRAME = 1024

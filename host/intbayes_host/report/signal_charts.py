@@ -79,7 +79,7 @@ def _spectrum(takes: list[Floats], size: int, rate: float) -> tuple[Floats, Floa
     spectra = np.fft.rfft((frames - frames.mean(axis=1, keepdims=True)) * hann, axis=1)[:, 1:]
     power = 2 * np.mean(np.abs(spectra) ** 2, axis=0) / (size * np.sum(hann**2))
     floor = power.max() * 1e-10 or 1e-10
-    return np.arange(1, size // 2 + 1) * (rate / size), 10 * np.log10(power.clip(floor))
+    return np.linspace(1, size // 2, size // 2) * rate / size, 10 * np.log10(power.clip(floor))
 
 
 def _chart(

@@ -29,10 +29,11 @@ def stream_windows(path: str, data: bytes, count: int) -> list:
 
 
 def stream_take(path: str, data: bytes, count: int) -> list:
-    stream = intbayes.load(path).stream()
-    samples = stream_samples(data, stream.axes)
+    model = intbayes.load(path)
+    stream = model.stream()
+    form, size = "<%df" % stream.axes, 4 * stream.axes  # an ESP8266 has no room for them all
     for at in range(count):
-        stream.push(samples[at % len(samples)])
+        stream.push(struct.unpack_from(form, data, at * size % len(data)))
     return list(stream.take())
 
 
