@@ -26,7 +26,7 @@ _MODULES = {
     "_calls.plans": ["_calls.inputs", "_calls.steps", "_calls.plans"],
     **{
         f"_calls.{name}": [f"_calls.{name}"]
-        for name in ("learn", "stream", "frames", "blocks", "projection", *_BORROWED)
+        for name in ("learn", "stream", "frames", "take", "blocks", "projection", *_BORROWED)
     },
     "check": ["check"],
     "kernels.run": ["kernels.convert", "kernels.objects", "kernels.score", "kernels.run"],

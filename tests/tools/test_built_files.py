@@ -44,6 +44,14 @@ def test_predict_and_classify_do_not_grow_on_an_esp8266():
     assert _size(*PREDICT, "judge") <= 1180
 
 
-@pytest.mark.parametrize("name", [name for name in build.kernels() if name not in PREDICT])
+def test_a_stream_of_gestures_fits_an_esp8266():
+    needed = *PREDICT, "project", "weigh", "relay", "describe"
+    assert _size(*needed) <= ROOM and _size(*needed, "measure") <= 1556
+
+
+# Those two are for sound, and an ESP8266 never asks for them.
+@pytest.mark.parametrize(
+    "name", sorted(build.kernels().keys() - {*PREDICT, "feed_words", "spectrum"})
+)
 def test_each_other_kernel_fits_beside_predict_on_an_esp8266(name):
     assert _size(*PREDICT, name) <= ROOM

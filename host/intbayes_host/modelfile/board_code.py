@@ -20,7 +20,6 @@ from intbayes._calls import text as _text
 from intbayes._calls import write as _write
 from intbayes._calls.frames import Signal as Signal
 from intbayes._calls.framing import Framing as Framing
-from intbayes._calls.framing import active_part as active_part
 from intbayes._calls.framing import ends_before as ends_before
 from intbayes._calls.framing import far as far
 from intbayes._calls.framing import fft_area as fft_area
@@ -30,6 +29,7 @@ from intbayes._calls.quantize import TooManyLanes as TooManyLanes
 from intbayes._calls.quantize import coarseness_for as coarseness_for
 from intbayes._calls.quantize import deviation as deviation
 from intbayes._calls.quantize import usable as usable
+from intbayes._calls.take import active_part as active_part
 from intbayes.kernels.layout import HEADROOM as HEADROOM
 from intbayes.kernels.recipe2 import advance as advance
 from intbayes.kernels.recipe2_events import after_pause as after_pause
