@@ -153,3 +153,13 @@ def test_a_new_gesture_is_learned_from_takes(runtime):
     samples = np.vstack([gesture("idle", rng), takes[0], gesture("idle", rng)])
     *takes, block = (part.astype("<i2").tobytes() for part in (*takes, samples))
     assert runtime(run, model.data, takes, block) == ["upside down"]
+
+
+def test_takes_without_any_rest_around_them_are_found_in_a_stream():
+    def circle(label, rng):
+        turn = np.linspace(0, 2 * np.pi, rng.integers(40, 70))
+        return np.c_[np.sin(turn), label * np.cos(turn) + rng.normal(0, 0.03, len(turn))]
+
+    table = takes_table(circle, [1, 2], 30, 100)
+    score = train_events(table, None, Settings(), EventOptions(trigger=AFTER_PAUSE)).stream
+    assert score.found >= score.takes - 2

@@ -17,7 +17,7 @@ from ..reading import Table
 from ..windows.choices import Choice, worth_trying
 from ..windows.rates import common_rate, require_rate
 from ..windows.scales import Recipes, check_axes
-from ..windows.spans import EventRecipes, FramedTakes, near_matches
+from ..windows.spans import EventRecipes, FramedTakes, near_matches, with_bursts
 from ..windows.takes import Joined, Takes, takes_of
 from .evaluation import evaluate
 from .recipes import choose
@@ -58,10 +58,13 @@ def train_events(
     def rows(recipe: Framed, framed: FramedTakes) -> Dataset:
         return replace(framed.dataset(recipe), columns=table.columns, rate=rate)
 
-    def calibrated(training: Training, used: Takes) -> Training:
+    def fitted(used: Takes, framed: FramedTakes) -> Training:
+        data, stream = rows(recipe, framed), recipes.joined(used, choice, settings.seed)
         matching = recipes.trigger == BEST_MATCH
-        stream = recipes.joined(used, choice, settings.seed) if matching else None
-        limit = _threshold(training, settings, recipe, stream)
+        training = train(
+            data if matching else with_bursts(data, recipe, stream), settings, test=unseen
+        )
+        limit = _threshold(training, settings, recipe, stream if matching else None)
         return replace(training, model=with_threshold(training.model, limit))
 
     if recipes.trigger == BEST_MATCH:  # without order, half an event matches as well as all of it
@@ -69,12 +72,11 @@ def train_events(
     choice, trials = choose(choices, lambda each: rows(*recipes.recipe(each)), settings, True)
     recipe, framed = recipes.recipe(choice)
     unseen = FramedTakes(held, recipe).dataset(recipe, one_each=True)
-    training = calibrated(train(rows(recipe, framed), settings, test=unseen), rest)
+    training = fitted(rest, framed)
     evaluation = evaluate(training.model, training.gaussians, unseen, method)
     score = stream_score(training.model, recipes.joined(held, choice, settings.seed))
     if rest is not takes:
-        data = rows(recipe, FramedTakes(takes, recipe))
-        training = calibrated(train(data, settings, test=unseen), takes)
+        training = fitted(takes, FramedTakes(takes, recipe))
     training = replace(training, evaluation=evaluation)
     counts = np.bincount(takes.y).tolist()
     return SignalTraining(

@@ -117,6 +117,25 @@ class FramedTakes:
         return replace(data, window=recipe.to_bytes(), units="whole takes")
 
 
+def with_bursts(data: Dataset, recipe: Framed, stream: Joined) -> Dataset:
+    """Add a row for each take as `after_pause` cuts it out of a stream.
+
+    A tightly trimmed take lacks the frames that lie across its ends, and a board will see those.
+    """
+    assert data.groups is not None
+    starts, ends = np.array(bursts(recipe, stream.samples), dtype=int).reshape(-1, 2).T
+    middles = (starts + ends) // 2
+    owners = np.searchsorted(stream.starts, middles, "right") - 1
+    inside = (owners >= 0) & (middles < (stream.starts + stream.takes.sizes)[owners])
+    kept = inside & (np.bincount(owners[inside], minlength=len(stream.starts))[owners] == 1)
+    rows = FramedTakes(replace(stream.takes, samples=[stream.samples]), recipe).rows
+    counts = (ends - starts - recipe.size) // recipe.step + 1
+    X = np.vstack([data.X, recipe.averaged(rows, starts[kept] // recipe.step, counts[kept])])
+    y = np.append(data.y, stream.takes.y[owners[kept]])
+    groups = np.append(data.groups, stream.places[owners[kept]])
+    return replace(data, X=X, y=y, groups=groups, rows=np.arange(len(y)))
+
+
 def near_matches(recipe: Framed, stream: Joined) -> Floats:
     """Return takes x spans x features: what `best_match` would try around each take's end."""
     spans, cycle = recipe.spans, recipe.hop // recipe.step
