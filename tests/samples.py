@@ -23,6 +23,16 @@ def model_of(name):
     return intbayes_host.fit(*table(name))
 
 
+@cache
+def scans(rooms=5, points=120, rows=200):
+    """Return (X, y, names) of made-up Wi-Fi scans along a corridor. NaN is "not heard"."""
+    rng = np.random.default_rng(0)
+    y = np.arange(rows) % rooms
+    away = np.abs(y[:, None] + rng.random((rows, 1)) / 2 - rng.uniform(-2, rooms + 2, points))
+    X = np.rint(-45 - 35 * away + rng.normal(size=away.shape) * 5)
+    return np.where(X < -90, np.nan, X), y, [f"ap_{at:03}" for at in range(points)]
+
+
 def fit_classes(classes, **options):
     """Fit to {label: rows}."""
     X = [row for rows in classes.values() for row in rows]

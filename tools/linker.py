@@ -25,7 +25,7 @@ _MODULES = {
     "_calls.plans": ["_calls.inputs", "_calls.steps", "_calls.plans"],
     **{
         f"_calls.{name}": [f"_calls.{name}"]
-        for name in ("learn", "save", "csv", "stream", "blocks", "projection")
+        for name in ("learn", "save", "csv", "stream", "blocks", "projection", "names", "fetch")
     },
     "check": ["check"],
     "kernels.run": ["kernels.convert", "kernels.objects", "kernels.score", "kernels.run"],

@@ -7,8 +7,8 @@ from .kernels.layout import (
     DIGEST_SIZE,
     FILE_HEADER,
     FILE_HEADER_SIZE,
-    FORMAT_VERSION,
     MAGIC,
+    NEWEST_VERSION,
     SECTION_HEADER,
     SECTION_HEADER_SIZE,
 )
@@ -44,7 +44,7 @@ def sections(file: "BinaryIO") -> "tuple[tuple[int, ...], Places, bytes]":
     file.seek(0)
     header = unpack(FILE_HEADER, file.read(FILE_HEADER_SIZE))
     require(
-        header[1] <= FORMAT_VERSION, "its format is newer than this intbayes; upgrade the package"
+        header[1] <= NEWEST_VERSION, "its format is newer than this intbayes; upgrade the package"
     )
     found: Places = {}
     at = FILE_HEADER_SIZE

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from ._calls.learn import Learner
+    from ._calls.names import Names
     from ._calls.stream import Stream
     from .kernels.records import Call, Label, Readings, Words
 
@@ -28,7 +29,9 @@ class Model:
     kernel: str
     kernel_reason: str
 
-    _features: bytes  # as JSON
+    _features: bytes  # as JSON; empty if it leaves readings out or fills them in
+    _fills: bool  # whether it does the latter; set only if `_features` is empty
+    _names: "Names | None"
     _width: int
     _threshold: "list[float]"  # holds one, and is shared with the plans
     _table: "Words"
@@ -43,7 +46,7 @@ class Model:
 
     @property
     def features(self) -> "list[str]":
-        return json.loads(self._features)
+        return json.loads(self._features or part("_calls.fetch").all_names(self))
 
     @property
     def threshold(self) -> float:

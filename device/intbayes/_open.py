@@ -19,7 +19,7 @@ def empty_model() -> Model:
     model.kind, model.labels, model._threshold = "nb", [], [0]
     model._table, model._coarseness, model._stale = blank_table(), 0, 0
     model._offsets = model._projection = model._window = model._rate = None
-    model._origin = model._learner = None
+    model._origin = model._learner = model._names = None
     return model
 
 

@@ -31,8 +31,10 @@ from .kernels.layout import (
     TABLE_WATCHED,
     TABLE_WIDTH,
     TAG_FEATURES,
+    TAG_FILLS,
     TAG_KIND,
     TAG_LABELS,
+    TAG_NAMES,
     TAG_OFFSETS,
     TAG_PROJECTION,
     TAG_RATE,
@@ -73,7 +75,10 @@ def read_into(model: "Model", file: "BinaryIO", source: "str | bytes") -> None:
     model.labels = _list_of(text(TAG_LABELS), (int, float, str, bool))
     model._table = table = words(TAG_TABLE)
     model._width = table[TABLE_WIDTH]
-    if model._features.count(b'","') + 1 != model._width:  # parsing the names takes long
+    if not model._features:  # the names stay in the file
+        require(TAG_NAMES in found)
+        model._fills = TAG_FILLS in found
+    elif model._features.count(b'","') + 1 != model._width:  # parsing the names takes long
         require(len(_list_of(model._features, str)) == model._width)
     require(model.kind and coarseness <= MAX_COARSENESS)
     _check_table(table, len(model.labels))

@@ -30,11 +30,13 @@ def fit(
     false_alarms: float = Settings.false_alarms,
     seed: int = 0,
     budget: int | None = None,
+    absent: float | None = None,
 ) -> Model:
     """Fit a model to all the rows of X (samples x features; NaN is missing) and their labels y.
 
     `model` is a kind, as `intbayes train --help` lists them, or "auto" to choose by
-    cross-validation. `budget` is the most bytes of a board's RAM that the coefficients may take.
+    cross-validation. `budget` is the most bytes of a board's RAM that the coefficients may take;
+    columns are left out to meet it. A missing reading counts as `absent`, if that is given.
     `priors` is "learned", "uniform", or weights in label order or by label. `features` names the
     columns. `classify` will give None for a share `false_alarms` of rows like these.
 
@@ -44,8 +46,8 @@ def fit(
     readings = as_readings(X)
     labels, codes = encode_labels(y)
     names = _names(column_names(X) if features is None else features, readings.shape[1])
-    settings = Settings(model, priors, false_alarms, seed, budget)
-    return build(grouped(dataset(readings, codes, labels, names), [0]), settings)[0]
+    settings = Settings(model, priors, false_alarms, seed, budget, absent)
+    return build(grouped(dataset(readings, codes, labels, names).filled(absent), [0]), settings)[0]
 
 
 def from_sklearn(
@@ -57,7 +59,8 @@ def from_sklearn(
 ) -> Model:
     """Convert a fitted scikit-learn estimator or pipeline, keeping its own variances.
 
-    It takes GaussianNB, LinearDiscriminantAnalysis and QuadraticDiscriminantAnalysis.
+    It takes GaussianNB, LinearDiscriminantAnalysis and QuadraticDiscriminantAnalysis, after any
+    scalers, column selectors, linear projections and SimpleImputer, and a fitted search for one.
     Rows X of normal raw readings calibrate `classify`. Without them its threshold assumes that
     each class is truly Gaussian.
     """
@@ -68,20 +71,18 @@ def from_sklearn(
             "from_sklearn needs scikit-learn. Install it with: pip install 'intbayes[all]'"
         ) from error
 
-    gaussians = gaussians_of(estimator)
-    width = (gaussians.projection or gaussians).means.shape[1]
+    gaussians, final = gaussians_of(estimator)
+    width = gaussians.width
     names = _names(
         getattr(estimator, "feature_names_in_", None) if features is None else features, width
     )
-    labels = as_labels(estimator.classes_)
+    labels = as_labels(final.classes_)
     check_size(width, len(labels))
-    distances = np.empty(0) if X is None else gaussians.distances(as_readings(X, names))
-    limit = threshold(gaussians, distances, false_alarms, width)
-    given = any(
-        value is not None
-        for name, value in estimator.get_params().items()
-        if name.endswith("priors")
-    )
+    distances = np.empty(0)
+    if X is not None:
+        distances = gaussians.distances(as_readings(X, names))
+    limit = threshold(gaussians, distances, false_alarms)
+    given = final.priors is not None
     return serialize(gaussians, labels, names, limit, priors_given=given)
 
 

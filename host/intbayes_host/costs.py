@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from intbayes.kernels import layout
 
+from .arrays import Label
 from .modelfile import Model
 
 # Instructions. The kernels' loops set the small ones, and the interpreter the large ones.
@@ -40,6 +41,7 @@ CHIPS = {  # by sys.platform
     "rp2": Chip("RP2040", 180_000, 5_900, 7_750, 3_200, 8_000),  # its machine code is on the heap
 }
 _PLANNING = 5_000  # more again, for a moment, where there is more to plan
+_NAMING = 1_500  # the code that takes readings by name
 SIMULATED = Chip("simulated", 0, 9_300, 4_900, 5_500, 12_500, pointer=8)
 
 
@@ -76,7 +78,7 @@ def heap_bytes(model: Model, chip: Chip = CHIPS["esp32"]) -> int:
     """
     sections, table, block = model.sections, model.sections.table, 4 * chip.pointer
     work = 4 * (table.scores_end + len(table.rows))
-    texts = [label.encode() for label in model.labels if isinstance(label, str)]
+    texts = [label.encode(errors="replace") for label in model.labels if isinstance(label, str)]
     sizes = [chip.package, coefficient_bytes(model), sections.size(layout.TAG_FEATURES) + 1]
     sizes += [_list_bytes(len(model.labels), chip), sections.size(layout.TAG_WINDOW)]
     sizes += [block + len(text) + 1 for text in texts]
@@ -95,6 +97,31 @@ def peak_heap_bytes(model: Model, chip: Chip) -> int:
     """Estimate the free heap that a board needs to load this model and predict, or to verify it."""
     passing = chip.passing + _PLANNING * _is_planned(model) + 8 * len(model.features)
     return heap_bytes(model, chip) + passing + coefficient_bytes(model) // 5  # gaps in the heap
+
+
+def named_heap_bytes(model: Model, chip: Chip) -> int:
+    """Estimate the free heap that a board needs to load this model and predict from a dict."""
+    names = _names_bytes(model.used, len(model.features), chip)
+    return max(peak_heap_bytes(model, chip), heap_bytes(model, chip) + chip.passing + names)
+
+
+def _names_bytes(used: list[str], width: int, chip: Chip) -> int:
+    """The code, a blank row and its copy, and each name as text, as an object and in a dict."""
+    each = sum(2 * len(name.encode(errors="replace")) + 10 * chip.pointer for name in used)
+    return _NAMING + 2 * chip.pointer * width + each
+
+
+def budget_for(chip: Chip, features: list[str], labels: list[Label], window: int) -> int:
+    """Return the bytes of coefficients with which any model of such rows fits a chip."""
+    block = 4 * chip.pointer
+    fixed = chip.package + chip.planned + chip.passing + _PLANNING + 8 * len(features)
+    fixed += sum(3 * block + len(str(label)) for label in labels)
+    if window:
+        fixed += chip.stream + 4 * window * len(features)
+    # A column takes at least 24 bytes of coefficients, and brings its name and its work.
+    name = sum(len(each) + 3 for each in features) / len(features)
+    room = (chip.free - fixed) / 1.2
+    return int(max(room - (name + 4) * len(features), room / (1 + (name + 4) / 24))) // 100 * 100
 
 
 def _is_planned(model: Model) -> bool:

@@ -27,14 +27,34 @@ class Dataset:
     independent_rows: bool = False  # the groups have proved not to differ
     columns: Columns | None = None  # of the training file, for the model file
     rate: float | None = None  # of the raw samples, in hertz
+    absent: float | None = None  # what missing readings have been replaced by
+
+    def filled(self, absent: float | None) -> "Dataset":
+        """Return these rows with that value for every missing reading, if one is given."""
+        if absent is None:
+            return self
+        X = np.where(np.isnan(self.X), absent, self.X) if self.has_gaps else self.X
+        return replace(self, X=X, absent=absent)
+
+    def only(self, columns: Ints) -> "Dataset":
+        """Return a copy of these rows with only those columns."""
+        return replace(
+            self,
+            X=self.X[np.ix_(self.rows, columns)],
+            y=self.y[self.rows],
+            features=[self.features[at] for at in columns],
+            rows=np.arange(len(self.rows)),
+            groups=None if self.groups is None else self.groups[self.rows],
+        )
 
     def subset(self, keep: NDArray[np.bool_]) -> "Dataset":
         return replace(self, rows=self.rows[keep])
 
-    def complete(self) -> "Dataset":
-        """Return the rows that lack no reading."""
+    def complete(self, columns: Ints | slice = slice(None)) -> "Dataset":
+        """Return the rows that lack no reading in those columns."""
         parts = chunks(self.rows, len(self.features))
-        gaps = np.concatenate([[], *(np.isnan(self.X[part]).any(axis=1) for part in parts)])
+        found = (np.isnan(self.X[part])[:, columns].any(axis=1) for part in parts)
+        gaps = np.concatenate([[], *found])
         return self.subset(gaps == 0)
 
     @cached_property

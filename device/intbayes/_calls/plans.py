@@ -10,6 +10,7 @@ from ..kernels.layout import FIRST_LANE, HALF, ROW_SHAPE, TABLE_WIDTH
 from ..kernels.records import Plan, Step
 from .inputs import checked, has_gaps, in_place
 from .steps import answer_steps, row_starts
+from .used import used_positions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -138,7 +139,7 @@ class Route:
             types=types(self.home),
             labels=labels,
             coarseness=coarseness,
-            width=model._width,
+            width=model._width if model._features else len(used_positions(table)),
             threshold=model._threshold,
         )
 
@@ -180,9 +181,17 @@ class Route:
 
     def rescue(self, call: "Call", x: object) -> object:
         model = self.model
-        readings = checked(x, self.fixed[0][TABLE_WIDTH] if self.fixed else model._width)
+        if isinstance(x, dict) and not self.fixed:
+            return part("_calls.names").answer(self, x)
+        used = readings = checked(x, self.fixed[0][TABLE_WIDTH] if self.fixed else model._width)
+        if not (model._features or self.fixed):
+            used = [readings[at] for at in used_positions(model._table)]
+            if model._fills and has_gaps(used):
+                names = part("_calls.names")
+                if (row := names.names_of(model).row(readings)) is not readings:
+                    return names.answer(self, x) if readings is x else self.function()(row)
         with LOCK:
-            if not self.gaps and has_gaps(readings):
+            if not self.gaps and has_gaps(used):
                 if model._projection:
                     message = "a model of kind '%s' cannot skip a missing reading"
                     raise ValueError(message % model.kind)
@@ -251,5 +260,7 @@ def prepared(route: Route) -> "Function":
 
 
 def bind(model: "Model", buffer: object) -> "Callable[[], int]":
+    if isinstance(buffer, dict):
+        return part("_calls.names").bound(model, prepared(Route(model, "bind", True)), buffer)
     checked(buffer, model._width)
     return prepared(Route(model, "bind", True, buffer))  # type: ignore[return-value]

@@ -6,7 +6,8 @@ never loads this module.
 
 # The file: a header, sections, and the start of their SHA-256.
 MAGIC = b"IBAY"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 1  # of a file that needs nothing newer
+NEWEST_VERSION = 2
 FILE_HEADER = "<4sHBBI"  # magic, version, kind, coarseness, threshold
 FILE_HEADER_SIZE = 12
 SECTION_HEADER = "<4sI"  # tag, size
@@ -26,6 +27,10 @@ TAG_WINDOW = b"WNDW"
 TAG_RATE = b"RATE"
 TAG_COLUMNS = b"COLS"
 TAG_STATISTICS = b"STAT"
+# From version 2, a model that leaves readings out or fills them in has these for TAG_FEATURES.
+TAG_NAMES = b"NAME"
+TAG_USED = b"USED"
+TAG_FILLS = b"FILL"
 LOADED_TAGS = (
     TAG_KIND, TAG_LABELS, TAG_FEATURES, TAG_TABLE, TAG_OFFSETS, TAG_PROJECTION, TAG_WINDOW, TAG_RATE
 )  # fmt: skip

@@ -3,11 +3,13 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from array import array
-    from collections.abc import Callable, MutableSequence, Sequence
+    from collections.abc import Callable, Mapping, MutableSequence, Sequence
     from typing import NamedTuple, TypeAlias
 
     Label: TypeAlias = int | float | str
-    Readings: TypeAlias = Sequence[float | None] | array[int] | array[float]
+    Readings: TypeAlias = (
+        Sequence[float | None] | array[int] | array[float] | Mapping[str, float | None]
+    )
     Words: TypeAlias = MutableSequence[int]  # 32 bits each; an array("i") for machine code
     Halves: TypeAlias = array[int]  # an array("H")
     Bytes: TypeAlias = bytearray | memoryview
@@ -50,6 +52,8 @@ Plan = NamedTuple(
         ("threshold", "list[Number]"),  # holds one, which the user may replace
     ],
 )
+
+PLAN_RESCUE = 5  # its place, as the plans of _open.py are plain tuples
 
 # What machine code cannot name. It knows an object's type by its address.
 Types = NamedTuple(

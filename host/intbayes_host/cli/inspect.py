@@ -9,6 +9,8 @@ from .output import columns, show, some
 if TYPE_CHECKING:
     from ..report.model_facts import FormatFacts, ModelFacts
 
+_MOST_SHOWN = 40  # labels or features
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_model(parser)
@@ -20,14 +22,15 @@ def run(args: argparse.Namespace) -> None:
     from ..report.model_facts import model_facts
 
     facts = model_facts(load(args.model))
-    show(args, facts, [*columns(_summary(facts), left=2), "", *_features(facts["formats"])])
+    summary = columns(_summary(facts), left=2)
+    show(args, facts, [*summary, "", *_chips(facts), "", *_features(facts["formats"])])
 
 
 def _summary(facts: "ModelFacts") -> list[tuple[str, str]]:
     fits = [f"{board} {'yes' if fit else 'no'}" for board, fit in facts["fits"].items()]
     rows = [
         ("Model", facts["model"] + (", with what a board has learned" if facts["learned"] else "")),
-        ("Labels", f"{len(facts['labels'])}: {some(facts['labels'], len(facts['labels']))}"),
+        ("Labels", f"{len(facts['labels'])}: {some(facts['labels'], _MOST_SHOWN)}"),
         ("Unknown", f"`classify` gives None past a distance of {facts['threshold']:,}"),
         ("Size", f"{facts['flash_bytes']:,} bytes of flash; about {facts['ram_bytes']:,} of RAM"),
         ("Fits", ", ".join(fits)),
@@ -36,11 +39,28 @@ def _summary(facts: "ModelFacts") -> list[tuple[str, str]]:
         shape = f"{window['length']} samples of {some(window['axes'])}, every {window['hop']}"
         rate = f"{facts['rate']:g} Hz" if facts["rate"] else "not known; train --rate records it"
         rows[1:1] = [("Window", shape), ("Rate", rate)]
+    if len(facts["kept"]) < len(facts["features"]):
+        rows.append(("Kept", f"{len(facts['kept']):,} of {len(facts['features']):,} columns"))
+    if facts["absent"] is not None:
+        rows.append(
+            ("Absent", f"a missing reading or an absent name counts as {facts['absent']:g}")
+        )
+    if fills := [f"{name} = {value:g}" for name, value in facts["fills"].items()]:
+        rows.append(("Absent", some(fills, 6)))
     for name, words in facts["words"].items():
         rows.append(("Coded", f"{name}: " + ", ".join(f"{w} = {n}" for n, w in enumerate(words))))
     if any(entry["offset"] for entry in facts["formats"]):
         rows.append(("Speed", "a feature with an offset is read in bytecode, which is slower"))
     return rows
+
+
+def _chips(facts: "ModelFacts") -> list[str]:
+    titles = ["heap, estimated", "free", "kept", "to load", "by name"]
+    rows = [
+        [name, *("-" if size is None else f"{size:,}" for size in chip.values())]
+        for name, chip in facts["chips"].items()
+    ]
+    return columns([titles, *rows])
 
 
 def _features(formats: list["FormatFacts"]) -> list[str]:
@@ -52,6 +72,8 @@ def _features(formats: list["FormatFacts"]) -> list[str]:
             f"{entry['clamp'][0]:.9g}",
             f"{entry['clamp'][1]:.9g}",
         ]
-        for entry in formats
+        for entry in formats[:_MOST_SHOWN]
     ]
-    return columns([["feature", "format", "step", "clamps below", "and above"], *rows], left=2)
+    lines = columns([["feature", "format", "step", "clamps below", "and above"], *rows], left=2)
+    more = len(formats) - len(rows)
+    return lines + [f"and {more:,} more, which --json lists"] * bool(more)

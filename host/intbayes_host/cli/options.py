@@ -4,6 +4,11 @@ import argparse
 import math
 from collections.abc import Callable
 
+from ..limits import MAX_READING
+
+# The key of each chip's figures in `costs.CHIPS`.
+BOARDS = {"esp8266": "esp8266", "esp32": "esp32", "rp2040": "rp2"}
+
 
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a model file, from `intbayes train`")
@@ -41,6 +46,24 @@ def rate(text: str) -> float:
     if not 0 < float(text) < math.inf:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
     return float(text)
+
+
+def number(text: str) -> float:
+    try:
+        if abs(float(text)) <= MAX_READING:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number such as -105 or 0")
+
+
+def board(text: str) -> str:
+    """Read a chip's name. The ESP32-C3, S3 and so on count as an ESP32."""
+    name = text.lower().replace("pico", "rp2040")
+    for chip, key in BOARDS.items():
+        if name.startswith(chip) or name == key:
+            return key
+    raise argparse.ArgumentTypeError(f"{text!r} is not one of {', '.join(BOARDS)}")
 
 
 def share(text: str) -> float:

@@ -4,6 +4,7 @@ examples:
   intbayes train readings.csv -o model.ib
   intbayes train red.csv green.csv blue.csv           one file per class
   intbayes train readings.csv --model auto --report report.html
+  intbayes train scans/ --absent -105 --model auto --board esp8266
   intbayes train recordings/ --window 128             motion or vibration
 """
 
@@ -38,10 +39,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--match-case", action="store_true", help="keep labels such as AM7 and Am7 apart"
     )
     for flag, meaning in (
-        ("--ignore", "leave out columns, as in a,b"),
+        ("--ignore", "leave out columns, as in a,b or 'gyro*'"),
         ("--keep", "use columns that would be left out"),
     ):
         reading.add_argument(flag, action="append", default=[], metavar="COLUMN", help=meaning)
+    reading.add_argument(
+        "--absent",
+        type=options.number,
+        metavar="VALUE",
+        help="what an empty cell or an absent name counts as, on the board too (default: missing)",
+    )
 
     model = parser.add_argument_group("the model")
     model.add_argument(
@@ -55,7 +62,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--budget",
         type=options.whole_number(1),
         metavar="BYTES",
-        help="the most RAM that its coefficients may take",
+        help="the most RAM that its coefficients may take; columns are left out to meet it",
+    )
+    model.add_argument(
+        "--board",
+        type=options.board,
+        metavar="CHIP",
+        help=f"set the budget from a chip's heap: {', '.join(options.BOARDS)}",
     )
     model.add_argument(
         "--priors",
@@ -88,14 +101,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ..report.training_facts import training_facts
     from ..training import Settings
+    from ..training.hint import better_kind
     from .training_text import training_lines
 
     signals.check_arguments(args)
+    if args.absent is not None and args.window:
+        raise InputError("--absent is for tables: a window cannot span a missing sample.")
     _check_outputs(args)
     table, test = _read(args)
-    settings = Settings(args.model, args.priors, args.false_alarms, args.seed, args.budget)
+    budget = _budget(args, table)
+    settings = Settings(args.model, args.priors, args.false_alarms, args.seed, budget, args.absent)
     training = signals.trained(args, table, test, settings)
-    facts = training_facts(table, training)
+    hint = better_kind(training.data, settings) if settings.model == kinds.DEFAULT else None
+    facts = training_facts(table, training, budget, hint)
     if args.report:
         from ..report.page import report_page
 
@@ -106,11 +124,27 @@ def run(args: argparse.Namespace) -> None:
     show(args, {**facts, "output": args.output}, lines)
 
 
+def _budget(args: argparse.Namespace, table: "Table") -> int | None:
+    from ..costs import CHIPS, budget_for
+
+    if not args.board:
+        return args.budget
+    room = budget_for(CHIPS[args.board], table.features, table.labels, args.window or 0)
+    if room <= 0:
+        raise InputError(
+            f"An {CHIPS[args.board].name} has no heap left for a model beside these labels and "
+            "readings. Use fewer classes, columns or samples to a window, or a larger chip."
+        )
+    return min(room, args.budget or room)
+
+
 def _read(args: argparse.Namespace) -> tuple["Table", "Table | None"]:
     from ..reading import read_readings, read_table
 
     same = {name: getattr(args, name) for name in ("label_from", "decimal", "match_case", "rate")}
-    table = read_table(args.data, args.label, args.ignore, keep=args.keep, **same)
+    table = read_table(
+        args.data, args.label, args.ignore, keep=args.keep, absent=args.absent, **same
+    )
     test = None
     if args.test:
         test = read_readings(

@@ -1,6 +1,6 @@
 """A training run as text for the terminal."""
 
-from ..report.training_facts import CandidateFacts, TrainingFacts
+from ..report.training_facts import CandidateFacts, TrainingFacts, left_out_lines
 from .output import columns, some
 
 _WIDEST_MATRIX = 30  # classes
@@ -14,32 +14,60 @@ def training_lines(facts: TrainingFacts) -> list[str]:
         lines += ["", *_candidates(facts["candidates"])]
     unit = "windows" if facts["windows"] else "rows"
     lines += ["", f"Scored on {facts['test_rows']:,} {unit}: {facts['method']}."]
-    return [*lines, *columns(_scores(facts), left=2), "", *_confusion(facts)]
+    return [*lines, *columns(_scores(facts), left=2), "", *_confusion(facts), *_hint(facts)]
+
+
+def _hint(facts: TrainingFacts) -> list[str]:
+    if not (hint := facts["hint"]):
+        return []
+    return [
+        "",
+        f"On a quick check, {hint['kind']} got {hint['accuracy']:.1%} where {facts['model']} got "
+        f"{hint['default_accuracy']:.1%}. Try --model {hint['model']}",
+    ]
 
 
 def _reading(facts: TrainingFacts) -> list[tuple[str, str]]:
     classes = [f"{name} ({count:,})" for name, count in facts["classes"].items()]
     windows = f", which gave {facts['windows']:,} windows" if facts["windows"] else ""
-    return [
+    rows = [
         ("Rows", f"{facts['rows']:,}{windows}"),
         ("Label", facts["label"]),
         ("Classes", f"{len(classes)}: {some(classes)}"),
         ("Features", f"{len(facts['features'])}: {some(facts['features'])}"),
-        *(("Left out", f"{name}: {why}") for name, why in facts["left_out"].items()),
+        *(("Left out", line) for line in left_out_lines(facts["left_out"])),
     ]
+    if facts["absent"] is not None:
+        rows.append(("Absent", f"an empty cell or an absent name counts as {facts['absent']:g}"))
+    if len(kept := facts["kept"]) < facts["inputs"]:
+        size = f"{facts['coefficient_bytes']:,} of {facts['budget'] or 0:,} bytes"
+        rows.append(
+            ("Kept", f"{len(kept):,} of {facts['inputs']:,} columns, in {size}: {some(kept, 4)}")
+        )
+    elif facts["budget"]:
+        rows.append(
+            (
+                "Kept",
+                f"every column, in {facts['coefficient_bytes']:,} of {facts['budget']:,} bytes",
+            )
+        )
+    return rows
 
 
 def _candidates(candidates: list[CandidateFacts]) -> list[str]:
+    narrowed = any(entry["columns"] for entry in candidates)
     rows = [
         [
             entry["name"],
             "-" if entry["accuracy"] is None else f"{entry['accuracy']:.1%}",
+            *([entry["columns"] or "all"] if narrowed else []),
             f"{entry['bytes']:,}",
             f"{entry['cost']:,}" if entry["cost"] else "-",
         ]
         for entry in candidates
     ]
-    lines = columns([["candidate", "cross-validated", "bytes", "ESP8266 instructions"], *rows])
+    titles = ["cross-validated", *["columns"] * narrowed, "bytes", "ESP8266 instructions"]
+    lines = columns([["candidate", *titles], *rows])
     for at, entry in enumerate(candidates, 1):
         remark = "over the budget" if entry["over_budget"] else entry["obstacle"]
         lines[at] += "  <- chosen" if entry["chosen"] else remark and f"  {remark}"
@@ -82,4 +110,8 @@ def _confusion(facts: TrainingFacts) -> list[str]:
         ]
         for name, counts in facts["confusion"].items()
     ]
-    return columns([header, *rows]) + ([] if shown else ["--json has the confusion matrix."])
+    if shown:
+        return columns([header, *rows])
+    worst = sorted(rows, key=lambda row: facts["recall"][str(row[0])])[:_WIDEST_MATRIX]
+    which = f"These {len(worst)} of {len(rows):,} classes did worst. " * (len(worst) < len(rows))
+    return [*columns([header, *worst]), f"{which}--json has the confusion matrix."]

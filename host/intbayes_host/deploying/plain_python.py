@@ -86,7 +86,8 @@ def program(form: Form, model: Model) -> Program:
     if outputs := real_outputs(model.sections):
         prepare = _PROJECT
         inputs = [
-            (0, 0.0, list(enumerate(each.weights.tolist(), each.first_feature))) for each in outputs
+            (0, 0.0, list(zip(each.positions.tolist(), each.weights.tolist(), strict=True)))
+            for each in outputs
         ]
     elif form.fixed:
         centres, gains = np.zeros((2, len(model.features)))

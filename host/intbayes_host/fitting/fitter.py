@@ -7,8 +7,11 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..dataset import Dataset
+from .columns import Ranking
 from .parts import Parts, Splitter
 from .standardize import Standardized
+
+_MOST_NARROWED = 8  # each holds a copy of its columns
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,20 @@ class Fitter:
     def __init__(self, data: Dataset, priors: Floats, seed: int) -> None:
         self.data, self.priors, self._seed = data, priors, seed
         self._labels = np.flatnonzero(priors)
+        self._narrowed: dict[bytes, Fitter] = {}
+
+    def narrowed(self, count: int, together: bool) -> tuple["Fitter", Ints]:
+        """Return a fitter for that many of the best columns of these rows, and their positions."""
+        used = self._ranking.best(count, together)
+        if used.tobytes() not in self._narrowed:
+            if len(self._narrowed) >= _MOST_NARROWED:
+                self._narrowed.pop(next(iter(self._narrowed)))
+            self._narrowed[used.tobytes()] = Fitter(self.data.only(used), self.priors, self._seed)
+        return self._narrowed[used.tobytes()], used
+
+    @cached_property
+    def _ranking(self) -> Ranking:
+        return Ranking(self.data, self.priors, self._seed)
 
     @cached_property
     def standard(self) -> Standardized:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Ints, chunks
+from ..modelfile.inputs_section import Inputs
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,32 @@ class Gaussians:
     variances: Floats
     projection: Projection | None = None
     moments: Moments | None = None  # of each label, before any floor: a board learns on from them
+    inputs: Inputs | None = None  # unless it takes every reading as it comes
+
+    @property
+    def used(self) -> Ints:
+        """The positions of the readings that the arrays have columns for."""
+        count = (self.projection or self).means.shape[1]
+        return self.inputs.used if self.inputs else np.arange(count)
+
+    @property
+    def width(self) -> int:
+        """The readings in a whole row."""
+        return self.inputs.width if self.inputs else len(self.used)
+
+    def within(self, width: int, used: Ints, fills: Floats | float | None = None) -> "Gaussians":
+        """Return this model for rows of `width` readings, of which it reads those at `used`."""
+        values = np.full(len(used), np.nan if fills is None else fills, dtype=float)
+        plain = len(used) == width and np.isnan(values).all()
+        return replace(self, inputs=None if plain else Inputs(width, used, values))
+
+    def _read(self, X: Floats) -> Floats:
+        return self.inputs.read(X) if self.inputs else X
 
     def constants(self) -> Floats:
         return np.log(self.variances).sum(axis=1) - 2 * self.log_weights
 
-    def squares(self, X: Floats) -> Floats:
+    def _squares(self, X: Floats) -> Floats:
         """Return each sample's sum of z squared for each row. A missing reading adds 0."""
         result = np.empty((len(X), len(self.owners)))
         values = X
@@ -60,7 +82,8 @@ class Gaussians:
 
     def scores(self, X: Floats) -> Floats:
         """Return -2 ln of each row's joint density, less a shared constant. The lowest wins."""
-        return self._scores(X, self.squares(X))
+        X = self._read(X)
+        return self._scores(X, self._squares(X))
 
     def _scores(self, X: Floats, squares: Floats) -> Floats:
         scores = squares + self.constants()
@@ -83,7 +106,8 @@ class Gaussians:
         return chunks(rows, max(X.shape[1], min(len(self.owners), 128)))
 
     def _distances(self, X: Floats) -> Floats:
-        squares = self.squares(X)
+        X = self._read(X)
+        squares = self._squares(X)
         total = squares[np.arange(len(X)), self._scores(X, squares).argmin(axis=1)]
         missing = np.isnan(X).sum(axis=1)
         if self.projection:

@@ -1,58 +1,75 @@
 """Reads the float model out of a fitted scikit-learn estimator."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.exceptions import NotFittedError
 from sklearn.naive_bayes import GaussianNB
-from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
-from sklearn.utils.validation import check_is_fitted
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
+from ..dataset import check_size
 from ..errors import InputError
-from ..fitting.gaussians import Gaussians, Moments
+from ..fitting.gaussians import Gaussians, Moments, Projection
 from ..fitting.moments import floored
 from . import lda, nb, qda
+from .pipelines import Chain, require_fitted, steps_of, through
 
 _NO_WEIGHT = 1e-30  # a column with less would need readings beyond a board's floats to matter
 
 
-def gaussians_of(estimator: object) -> Gaussians:
-    """Return the estimator's model for raw readings, with any scalers before it folded in."""
-    *scalers, final = _steps(estimator) or [None]
+def gaussians_of(estimator: object) -> tuple[Gaussians, BaseEstimator]:
+    """Return the model for raw readings, with the earlier steps folded in, and the last step."""
+    *steps, final = steps_of(estimator) or [None]
     if type(final) not in _READERS:
         names = ", ".join(kind.__name__ for kind in _READERS)
         raise InputError(f"Cannot convert a {type(final).__name__}; these work: {names}.")
-    try:
-        check_is_fitted(final)
-    except NotFittedError as error:
-        raise InputError("The estimator is not fitted; call its fit method first.") from error
+    require_fitted(final)
     model = _READERS[type(final)](final)
-    for scaler in reversed(scalers):
-        model = model.unscaled(*_affine(scaler))
-    return model
+    if not steps:
+        return model, final
+    sized = (step for step in (*steps, final) if hasattr(step, "n_features_in_"))
+    width = next(sized).n_features_in_
+    check_size(width, 1)
+    chain = through(Chain.of(width), steps)
+    used = np.flatnonzero(chain.matrix.any(axis=0))
+    matrix, fills = chain.matrix[:, used], chain.fills[used]
+    if len(matrix) == len(used) == np.count_nonzero(matrix) and matrix.any(axis=1).all():
+        order = np.abs(matrix).argmax(axis=0)  # each output is one reading, scaled
+        model = _reordered(model, order).unscaled(matrix.sum(axis=0), chain.shift[order])
+    else:
+        model = _unprojected(model, matrix, chain.shift, chain.centre[used])
+    return model.within(width, used, fills), final
 
 
-def _steps(estimator: object) -> list[BaseEstimator]:
-    if isinstance(estimator, Pipeline):
-        return [inner for _, step in estimator.steps for inner in _steps(step)]
-    return [] if estimator is None or isinstance(estimator, str) else [estimator]
+def _reordered(model: Gaussians, order: Ints) -> Gaussians:
+    if raw := model.projection:
+        matrices, means, variances = (
+            each[..., order] for each in (raw.matrices, raw.means, raw.variances)
+        )
+        return replace(model, projection=Projection(matrices, means, variances, raw.watched))
+    assert model.moments
+    moments = Moments(*(each[:, order] for each in astuple(model.moments)))
+    means, variances = model.means[:, order], model.variances[:, order]
+    return replace(model, means=means, variances=variances, moments=moments)
 
 
-def _affine(scaler: object) -> tuple[Floats, Floats]:
-    """Return (scale, shift) such that the scaler gives `raw * scale + shift`."""
-    if isinstance(scaler, StandardScaler):
-        scale = 1 / scaler.scale_ if scaler.with_std else np.ones(scaler.n_features_in_)
-        return scale, -scaler.mean_ * scale if scaler.with_mean else 0 * scale
-    if isinstance(scaler, MinMaxScaler) and not scaler.clip:
-        return scaler.scale_, scaler.min_
-    raise InputError(
-        f"Cannot fold {scaler!r} into the model. A pipeline may have StandardScaler, "
-        "and MinMaxScaler without clip."
-    )
+def _unprojected(model: Gaussians, matrix: Floats, shift: Floats, centre: Floats) -> Gaussians:
+    """Return the model for readings, given this one for `matrix @ readings + shift`."""
+    inner = model.projection or Projection(np.eye(len(matrix))[None], model.means, model.variances)
+    # A projection forgets how far each reading ranges. So share the outputs' spread equally among
+    # the readings: one that has little weight gets a wide range, which costs no resolution.
+    centre = np.nan_to_num(centre)
+    spread = np.square(inner.means - shift - matrix @ centre).mean(axis=0)
+    spread += inner.variances.mean(axis=0)
+    units = np.linalg.norm(matrix, axis=0)
+    variances = np.square(np.linalg.pinv(matrix / units) / units[:, None]) @ spread
+    rows = np.ones((len(model.owners), 1))
+    outer = Projection(inner.matrices @ matrix, rows * centre, rows * variances, watched=False)
+    # Naive Bayes on projected readings gives each class a covariance of its own.
+    kind = model.kind if model.projection else qda.KIND.name
+    means = model.means - inner.matrices @ shift
+    return replace(model, kind=kind, means=means, projection=outer, moments=None)
 
 
 def _naive_bayes(estimator: GaussianNB) -> Gaussians:

@@ -3,6 +3,9 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from ..arrays import Ints
 from ..fitting.fitter import Fitter
 from ..fitting.gaussians import Gaussians
 from ..modelfile.board_code import Quantized
@@ -18,13 +21,20 @@ class Form:
     parts: int = 1  # the most Gaussians to a class
     ridge: float = 0  # added to each variance, as a share of its column's typical one
     pooling: float = 0  # the pull toward the covariance of all classes, in rows per feature
+    columns: int = 0  # how many of the best to keep, or 0 for all
+    together: bool = False  # whether the best are chosen as a team, or each for itself
+    rank: int = 0  # the most directions to project onto, or 0 for no limit
 
     @property
     def name(self) -> str:
         return self.kind.name if self.parts == 1 else f"{self.kind.name}, {self.parts} parts"
 
     def fit(self, fitter: Fitter) -> Gaussians:
-        return self.kind.fit(fitter, self)
+        width, absent = len(fitter.data.features), fitter.data.absent
+        used: Ints = np.arange(width)
+        if self.columns:
+            fitter, used = fitter.narrowed(self.columns, self.together)
+        return self.kind.fit(fitter, self).within(width, used, absent)
 
     def regularized(self) -> list["Form"]:
         """Return this kind and size with each regularisation worth trying."""
@@ -64,8 +74,12 @@ class Kind(ABC):
         """Say whether fitting takes a full covariance for every part, which is slow."""
         return False
 
+    def ranks(self, width: int, rows: int) -> list[int]:
+        """Return the values of `Form.rank` to try when the whole model is over the budget."""
+        return [0]
+
     @abstractmethod
-    def shape(self, width: int, rows: int) -> Shape:
+    def shape(self, width: int, rows: int, rank: int = 0) -> Shape:
         """Return the shape of a model with `width` features and that many Gaussians."""
 
     @abstractmethod

@@ -23,8 +23,12 @@ class Linear(Kind):
     def has_covariances(self, form: Form) -> bool:
         return form.parts > 1
 
-    def shape(self, width: int, rows: int) -> Shape:
-        outputs = min(max(rows - 1, 1), width)
+    def ranks(self, width: int, rows: int) -> list[int]:
+        whole = min(rows - 1, width)
+        return [0, *sorted({whole * 2 // 3, whole // 3, whole // 8, whole // 32} - {0})]
+
+    def shape(self, width: int, rows: int, rank: int = 0) -> Shape:
+        outputs = min(max(rows - 1, 1), width, rank or width)
         return Shape(rows * outputs, outputs, outputs * (2 * width + 1 - outputs) // 2)
 
     def fit(self, fitter: Fitter, form: Form) -> Gaussians:
@@ -38,7 +42,11 @@ class Linear(Kind):
         variances = np.broadcast_to(standard.variances(np.diag(covariance)[None]), means.shape)
         steps = standard.steps(means - means[0])
         slopes = standard.weights(np.linalg.solve(covariance, steps.T).T.astype(np.float64))
-        return linear(split.owners, split.log_weights, slopes, means, variances)
+        if form.rank:  # keep the directions in which the means are furthest apart
+            centred = slopes - slopes.mean(axis=0)
+            vectors = _principal(centred, means - means.mean(axis=0))[0][:, : form.rank]
+            slopes = (vectors - vectors[0]) @ (vectors.T @ centred)
+        return linear(split.owners, split.log_weights, slopes, means, variances, form.rank)
 
     def encode(self, model: Gaussians) -> Quantized:
         return quantize_projected(model)
@@ -47,15 +55,27 @@ class Linear(Kind):
 KIND = Linear()
 
 
+def _principal(slopes: Floats, steps: Floats) -> tuple[Floats, Floats]:
+    """Return the left singular vectors and the singular values of `slopes @ steps.T`."""
+    if len(steps) > 2 * steps.shape[1]:  # with many classes, that product would be large
+        steps = np.linalg.qr(steps, mode="r")
+    return np.linalg.svd(slopes @ steps.T, full_matrices=False)[:2]
+
+
 def linear(
-    owners: Ints, log_weights: Floats, slopes: Floats, means: Floats, variances: Floats
+    owners: Ints,
+    log_weights: Floats,
+    slopes: Floats,
+    means: Floats,
+    variances: Floats,
+    most: int = 0,
 ) -> Gaussians:
     """Return the model whose rows share a covariance, given `(means - means[0]) / covariance`.
 
     Only the directions in which the means differ can change the ranking, so only they are kept.
     """
-    vectors, squares, _ = np.linalg.svd(slopes @ (means - means[0]).T)
-    rank = np.clip(np.sum(squares > _NEGLIGIBLE * squares[0]), 1, means.shape[1])
+    vectors, squares = _principal(slopes, means - means[0])
+    rank = np.clip(np.sum(squares > _NEGLIGIBLE * squares[0]), 1, most or means.shape[1])
     vectors, lengths = vectors[:, :rank], np.sqrt(squares[:rank] if squares[0] else 1)
     rotation, matrix = np.linalg.qr((vectors / lengths).T @ slopes)
     projected = matrix @ means[0] + (vectors * lengths) @ rotation

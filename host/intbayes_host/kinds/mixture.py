@@ -14,7 +14,7 @@ class Mixture(Kind):
     takes_missing = True
     parts = auto_parts = (2, 4, 8, 16)
 
-    def shape(self, width: int, rows: int) -> Shape:
+    def shape(self, width: int, rows: int, rank: int = 0) -> Shape:
         return Shape(rows * width)
 
     def fit(self, fitter: Fitter, form: Form) -> Gaussians:

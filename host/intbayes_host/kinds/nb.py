@@ -19,7 +19,7 @@ class NaiveBayes(Kind):
     always_fits = True
     ridges = (0,)
 
-    def shape(self, width: int, rows: int) -> Shape:
+    def shape(self, width: int, rows: int, rank: int = 0) -> Shape:
         return Shape(rows * width)
 
     def fit(self, fitter: Fitter, form: Form) -> Gaussians:

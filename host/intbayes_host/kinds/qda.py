@@ -20,7 +20,7 @@ class Quadratic(Kind):
     def has_covariances(self, form: Form) -> bool:
         return True
 
-    def shape(self, width: int, rows: int) -> Shape:
+    def shape(self, width: int, rows: int, rank: int = 0) -> Shape:
         terms = rows * width
         return Shape(terms, terms, terms * (width + 1) // 2)
 

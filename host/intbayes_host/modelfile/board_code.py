@@ -12,11 +12,11 @@ from importlib import import_module
 import intbayes
 from intbayes import _file, _open
 from intbayes._calls import logs as _logs
+from intbayes._calls import names as _names
 from intbayes._calls import origin as _origin
 from intbayes._calls import quantize as _quantize
 from intbayes._calls import steps as _steps
 from intbayes._calls import stream as _stream
-from intbayes._calls import text as _text
 from intbayes._calls import write as _write
 from intbayes._calls.logs import log2 as log2
 from intbayes._calls.quantize import HEADROOM as HEADROOM
@@ -25,6 +25,8 @@ from intbayes._calls.quantize import TooManyLanes as TooManyLanes
 from intbayes._calls.quantize import coarseness_for as coarseness_for
 from intbayes._calls.quantize import deviation as deviation
 from intbayes._calls.quantize import usable as usable
+from intbayes._calls.text import as_json as as_json
+from intbayes.kernels.layout import TAG_NAMES
 
 from ..arrays import Floats, Label
 
@@ -70,11 +72,14 @@ def write(
 ) -> bytes:
     """Return a model file, with those of the `others` sections that are not empty."""
     model = _open.empty_model()
-    model._features, model._width = _text.as_json(features), len(features)
+    model._features = b"" if TAG_NAMES in others else as_json(features)
+    model._width = len(features)
     model.kind, model.labels, model.threshold, model._window = kind, labels, threshold, window
     model._table, model._offsets = quantized.table, quantized.offsets
     model._coarseness, model._projection = quantized.coarseness, quantized.projection
     header, sections = _write.own_sections(model)
+    if TAG_NAMES in others:
+        header = header[:4] + b"\2" + header[5:]
     sections += [(tag, len(data), [data]) for tag, data in others.items() if data]
     file = io.BytesIO()
     _write.write(file, header, sections)
@@ -84,6 +89,14 @@ def write(
 def check_statistics(model: intbayes.Model, section: bytes) -> None:
     """Raise ValueError unless a board could learn on from this section."""
     _origin.statistics_head(io.BytesIO(section), (0, len(section)), model)
+
+
+def check_inputs(model: intbayes.Model) -> None:
+    """Raise ValueError unless a board could take readings by name, and fill in missing ones."""
+    names = model.features
+    _file.require(isinstance(names, list) and len(names) == model._width)
+    places = _names.names_of(model).places
+    _file.require(all(names[at] == name for name, at in places.items()))
 
 
 def check_window(model: intbayes.Model) -> None:

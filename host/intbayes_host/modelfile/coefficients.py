@@ -15,8 +15,8 @@ from .table_section import Z_BITS
 class RealOutput:
     """One output of the projection, in counts: at_zero + the sum of weight * reading."""
 
-    first_feature: int
-    weights: Floats  # for that feature and those after it
+    positions: Ints  # of its readings
+    weights: Floats
     at_zero: float
 
 
@@ -38,7 +38,7 @@ def real_outputs(model: Sections) -> list[RealOutput]:
         weights = output.weights / BIAS
         scaled = np.ldexp(weights, lanes.points[mine])
         at_zero = output.start + BIAS * weights.sum() - scaled @ lanes.centres[mine]
-        outputs.append(RealOutput(int(lanes.positions[mine][0]), scaled, float(at_zero)))
+        outputs.append(RealOutput(lanes.positions[mine], scaled, float(at_zero)))
     return outputs
 
 

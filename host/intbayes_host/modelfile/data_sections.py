@@ -18,9 +18,11 @@ class Columns:
     label: list[int]  # several if it was one-hot, and none if it came from the paths
     clocks: list[int]
     words: dict[str, list[str]]  # for each feature that was text, the words for 0, 1, 2...
+    sparse: bool = False  # a file may lack some of the features
 
     def to_bytes(self) -> bytes:
-        return json.dumps(asdict(self), separators=(",", ":")).encode()
+        fields = {name: value for name, value in asdict(self).items() if value is not False}
+        return json.dumps(fields, separators=(",", ":")).encode()
 
     @staticmethod
     def from_bytes(data: bytes, width: int) -> "Columns":

@@ -1,7 +1,10 @@
 """A model file on the host: loading it, saving it, and getting the board's answers from it."""
 
+import math
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +19,9 @@ from .sections import Sections
 
 _MAX_FILE_BYTES = 2**26
 
+Named = Mapping[str, float]
+Rows = ArrayLike | Sequence[Named]
+
 
 class Model:
     """The bytes of a model file. Its answers are a board's, bit for bit, for many rows at once."""
@@ -28,6 +34,7 @@ class Model:
         self.features: list[str] = self.on_board.features
         self.threshold = int(self.on_board.threshold)
         self.sections = Sections(data, self.on_board)
+        self.used: list[str] = [self.features[at] for at in self.sections.inputs.used]
         statistics = self.sections.statistics
         # Whether a board has learned anything, and how many rows each label has had.
         self.learned = bool(statistics and statistics.learned)
@@ -43,29 +50,35 @@ class Model:
     def save(self, path: str | os.PathLike[str]) -> None:
         write_atomically(path, self.data)
 
-    def predict(self, X: ArrayLike) -> list[Label]:
+    def predict(self, X: Rows) -> list[Label]:
         """Return a label for each row."""
         indices, _ = self._verdicts(X)
         return [self.labels[index] for index in indices.tolist()]
 
-    def predict_proba(self, X: ArrayLike) -> Ints:
+    def predict_proba(self, X: Rows) -> Ints:
         """Return rows x labels of ints, where 32768 is certainty."""
-        readings = as_readings(X, self.features)
+        readings = self._readings(X)
         return scoring.probabilities(self.sections, readings, np.arange(len(readings)))
 
-    def distance(self, X: ArrayLike) -> Floats:
+    def distance(self, X: Rows) -> Floats:
         """Return how far each row is from its class: NaN if all its readings are missing."""
         _, distances = self._verdicts(X)
         return distances
 
-    def classify(self, X: ArrayLike) -> list[Label | None]:
+    def classify(self, X: Rows) -> list[Label | None]:
         """Return a label for each row, or None where it looks like no class."""
         indices, distances = self._verdicts(X)
         pairs = zip(indices.tolist(), distances <= self.threshold, strict=True)
         return [self.labels[index] if known else None for index, known in pairs]
 
-    def _verdicts(self, X: ArrayLike) -> tuple[Ints, Floats]:
-        readings = as_readings(X, self.features)
+    def _readings(self, X: Rows) -> Floats:
+        if isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
+            named = cast(Sequence[Named], X)
+            X = [[row.get(name, math.nan) for name in self.features] for row in named]
+        return as_readings(cast(ArrayLike, X), self.features)
+
+    def _verdicts(self, X: Rows) -> tuple[Ints, Floats]:
+        readings = self._readings(X)
         return scoring.verdicts(self.sections, readings, np.arange(len(readings)))
 
 

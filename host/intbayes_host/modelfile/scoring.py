@@ -14,6 +14,7 @@ from intbayes.kernels.layout import (
     MARGIN,
     MAX_WORD,
     MULTIPLIER_BITS,
+    TAG_NAMES,
 )
 
 from ..arrays import Floats, Ints, as_on_board, chunks
@@ -78,6 +79,7 @@ def verdicts(model: Sections, X: Floats, rows: Ints) -> tuple[Ints, Floats]:
     labels, distances = np.empty(len(rows), dtype=np.intp), np.empty(len(rows))
     owners = np.array([row.label for row in model.table.rows])
     scale, unit = _TO_DISTANCE.as_integer_ratio()
+    used = len(model.inputs.used)
     for batch in _batches(model, X, rows):
         winners, total = _winners(batch, model.table.rows, model.coarseness)
         labels[batch.places] = owners[winners]
@@ -85,8 +87,8 @@ def verdicts(model: Sections, X: Floats, rows: Ints) -> tuple[Ints, Floats]:
             alone = replace(batch, constants=_constants([watched], len(total)))
             total += _winners(alone, [watched], model.coarseness)[1]
         # Floats hold these sums exactly, far past any threshold.
-        total = (total // 2**Z_BITS + (batch.missing << Z_BITS)) * scale // (model.width * unit)
-        distances[batch.places] = np.where(batch.missing < model.width, total, np.nan)
+        total = (total // 2**Z_BITS + (batch.missing << Z_BITS)) * scale // (used * unit)
+        distances[batch.places] = np.where(batch.missing < used, total, np.nan)
     return labels, distances
 
 
@@ -103,9 +105,10 @@ def _constants(rows: list[Row], samples: int) -> Ints:
 
 
 def _batches(model: Sections, X: Floats, rows: Ints) -> Iterator[_Batch]:
-    table = model.table
-    for places in chunks(np.arange(len(rows)), table.scores_end):
-        block = X[rows[places]]
+    table, inputs = model.table, model.inputs
+    plain = not model.size(TAG_NAMES)
+    for places in chunks(np.arange(len(rows)), max(table.scores_end, model.width)):
+        block = X[rows[places]] if plain else inputs.read(X[rows[places]])
         missing = np.isnan(block)
         whole = ~missing.any(axis=1)
         if whole.any():
@@ -121,15 +124,20 @@ def _batches(model: Sections, X: Floats, rows: Ints) -> Iterator[_Batch]:
         block[missing] = 0
         work, missing = _lanes(model, block[~whole]), missing[~whole]
         absent = np.zeros_like(work)
-        absent[:, FIRST_LANE : table.rows_start] = missing[:, table.lanes.positions]
+        absent[:, FIRST_LANE : table.rows_start] = missing[:, _columns(model)]
         constants = constants_without(table, absent, model.coarseness)
         yield _Batch(places[~whole], work, constants, 1 - absent, missing.sum(axis=1))
+
+
+def _columns(model: Sections) -> Ints:
+    """Return each lane's reading, counting only those that the model uses."""
+    return np.searchsorted(model.inputs.used, model.table.lanes.positions)
 
 
 def _lanes(model: Sections, X: Floats) -> Ints:
     table, lanes = model.table, model.table.lanes
     with np.errstate(over="ignore"):
-        counts = np.trunc(as_on_board(X)[:, lanes.positions] * np.ldexp(1.0, lanes.points))
+        counts = np.trunc(as_on_board(X)[:, _columns(model)] * np.ldexp(1.0, lanes.points))
     if table.offsets:
         counts -= lanes.offsets
     work = np.zeros((len(X), table.lanes_end), dtype=np.int32)

@@ -4,12 +4,15 @@ import json
 import struct
 from functools import cached_property
 
+import numpy as np
+
 import intbayes
 from intbayes.kernels import layout
 
 from ..errors import InputError
 from . import board_code
 from .data_sections import Columns, rate_from_bytes
+from .inputs_section import Inputs
 from .projection_section import ProjectionSection
 from .statistics_section import Statistics
 from .table_section import Table
@@ -36,6 +39,13 @@ class Sections:
     def table(self) -> Table:
         offsets = self._contents.get(layout.TAG_OFFSETS)
         return Table(self._contents[layout.TAG_TABLE], json.loads(offsets) if offsets else None)
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        if layout.TAG_NAMES in self._contents:
+            board_code.check_inputs(self._on_board)
+        used = np.unique(self.table.lanes.positions)
+        return Inputs.from_section(self.width, used, self._contents.get(layout.TAG_FILLS))
 
     @cached_property
     def columns(self) -> Columns | None:

@@ -120,7 +120,9 @@ def words_of(sheet: Sheet, column: Column) -> list[str]:
     return words
 
 
-def check_features(sheet: Sheet, features: list[Column], unused: dict[Column, str]) -> None:
+def check_features(
+    sheet: Sheet, features: list[Column], unused: dict[Column, str], sparse: bool
+) -> None:
     if not features:
         reasons = "".join(f" {quote(c.title)} is {why}." for c, why in list(unused.items())[:5])
         raise InputError(f"{sheet.name}: no column of readings is left to train on.{reasons}")
@@ -132,4 +134,9 @@ def check_features(sheet: Sheet, features: list[Column], unused: dict[Column, st
     for column in features:
         if column.is_empty:
             raise InputError(f"{sheet.name}: {column.mention} is empty, so it cannot be a feature.")
-        sheet.require_everywhere(column, "Name it the same in both, or leave it out with --ignore.")
+        if not sparse:
+            sheet.require_everywhere(
+                column,
+                "Name it the same in both, leave it out with --ignore, or say with --absent what "
+                "it counts as.",
+            )

@@ -11,9 +11,18 @@ from ..modelfile.data_sections import Columns
 from .clocks import climbs, is_steady
 from .column import Column
 from .leaks import leak_reason
+from .names import key
 from .notes import listing
 from .roles import find_label
 from .sheet import Sheet
+
+
+def present_features(sheet: Sheet, features: list[str], trained: Columns | None) -> list[str]:
+    """Return the features to look for: all, unless the model has a value for absent ones."""
+    if not (trained and trained.sparse and sheet.has_header):
+        return features
+    titles = {key(column.title) for column in sheet.columns}
+    return [name for name in features if key(name) in titles] or features
 
 
 def match_features(
@@ -38,7 +47,7 @@ def match_features(
         columns = _as_in_training(sheet, trained, features, classes) if trained else []
         if not columns or set(columns) & set(given):
             columns = _by_position(sheet, len(features), given, classes)
-    for column in columns:
+    for column in () if trained and trained.sparse else columns:
         sheet.require_everywhere(column, "The model needs it.")
     return columns
 

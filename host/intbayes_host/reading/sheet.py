@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,9 +69,19 @@ class Sheet:
         )
 
     def listed(self, entries: Sequence[str], flag: str) -> list[Column]:
-        """Return the columns in `entries`: each is a name, or several with commas between."""
+        """Return the columns in `entries`: each is a name, or several with commas between.
+
+        A name may have the wildcards * and ?.
+        """
         lists = ([entry] if self.named(entry) else entry.split(",") for entry in entries)
-        return [self.find(name.strip(), flag) for names in lists for name in names]
+        return [c for names in lists for name in names for c in self._matching(name.strip(), flag)]
+
+    def _matching(self, pattern: str, flag: str) -> list[Column]:
+        if not self.named(pattern) and ("*" in pattern or "?" in pattern):
+            wanted = key(pattern).replace("[", "[[]")  # brackets are common in names, as units
+            if found := [c for c in self.columns if fnmatchcase(key(c.title), wanted)]:
+                return found
+        return [self.find(pattern, flag)]
 
     def require_everywhere(self, column: Column, remedy: str) -> None:
         lacking = word_indexes(column.cells[self.starts]) == NO_SUCH_COLUMN

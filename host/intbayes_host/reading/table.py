@@ -14,7 +14,7 @@ from .clocks import climbs
 from .column import Column
 from .labels import NO_LABEL, Classes, Spelling, classes_from_column, classes_from_names
 from .leaks import ROW_NUMBER, TIME
-from .matching import match_features
+from .matching import match_features, present_features
 from .notation import Hints
 from .notes import Notes, listing, quote
 from .pathlabels import path_labels
@@ -49,17 +49,20 @@ def read_table(
     decimal: str | None = None,
     match_case: bool = False,
     rate: float | None = None,
+    absent: float | None = None,
 ) -> Table:
     """Read labelled rows from files, folders or "-" (standard input).
 
     `label`, `ignore` and `keep` give columns by name or by 1-based number. `label_from` is
     "file" or "folder", and `decimal` is "." or ",". `match_case` keeps labels apart that differ
-    in letter case, and `rate` is in hertz. Whatever is not given is worked out.
+    in letter case, and `rate` is in hertz. Whatever is not given is worked out. If training will
+    be given a value for `absent` readings, a file may lack columns that others have.
     """
     notes = Notes()
     sheet = read_sheet(paths, notes, Hints(decimal, label))
     kept, ignored = sheet.listed(keep, "--keep"), sheet.listed(ignore, "--ignore")
     unused = {c: why for c, why in choosing.unusable(sheet).items() if c not in kept}
+    ignored = [c for c in ignored if c not in kept or c in sheet.listed(_plain(ignore), "--ignore")]
     unused |= dict.fromkeys(ignored, "named in --ignore")
     spare = [c for c in sheet.columns if c not in unused and c not in kept]
     guessing = label is None and not label_from
@@ -70,7 +73,7 @@ def read_table(
     unused |= choosing.not_readings(sheet, spare, column, classes)
     unused = {c: unused[c] for c in sheet.columns if c in unused and c not in labelling}
     features = [c for c in sheet.columns if c not in unused and c not in labelling]
-    choosing.check_features(sheet, features, unused)
+    choosing.check_features(sheet, features, unused, absent is not None)
     if guessing:
         check_plausible(sheet, features, column, classes, notes)
     if guessing and column is None and len(classes.labels) == 1:
@@ -87,7 +90,7 @@ def read_table(
     timed = [c for c, why in unused.items() if why.startswith((TIME, ROW_NUMBER))]
     clocks = [c.index for c in timed if not c.is_text and climbs(np.diff(c.numbers()))]
     places = [c.index for c in features], [c.index for c in labelling]
-    columns = Columns(len(sheet.columns), *places, clocks, words)
+    columns = Columns(len(sheet.columns), *places, clocks, words, absent is not None)
     rates = file_rates(sheet, [*unused, *kept], rate)
     table = _table(sheet, dict(zip(names, features, strict=True)), words, classes, notes, False)
     check_mostly_read(sheet, len(features), notes)
@@ -119,7 +122,8 @@ def read_readings(
     sheet = read_sheet(paths, notes, Hints(decimal, label, blank_rows))
     column = choosing.named_label(sheet, label, label_from)
     given = (column.members or (column,)) if column else ()
-    chosen = match_features(sheet, list(features), given, columns, classes)
+    present = present_features(sheet, list(features), columns)
+    chosen = match_features(sheet, present, given, columns, classes)
     others = [c for c in sheet.columns if c not in chosen]
     found: Classes | None
     try:
@@ -139,10 +143,19 @@ def read_readings(
         if only_a_file_name or NO_LABEL in found.y:
             found = None
     rates = file_rates(sheet, others, rate)
-    named = dict(zip(features, chosen, strict=True))
+    named = dict(zip(present, chosen, strict=True))
     table = _table(sheet, named, columns.words if columns else {}, found, notes, not need_labels)
+    if len(present) < len(features):
+        X = np.full((len(table.X), len(features)), np.nan)
+        X[:, np.isin(features, present)] = table.X
+        table = replace(table, features=list(features), X=X)
     left_out = {c.title: "not one of the model's features" for c in others if c is not column}
     return replace(table, left_out=left_out, rates=rates)
+
+
+def _plain(entries: Sequence[str]) -> list[str]:
+    """Return those without wildcards, as --keep makes exceptions to the others."""
+    return [entry for entry in entries if "*" not in entry and "?" not in entry]
 
 
 def _note_lone_rows(sheet: Sheet, classes: Classes, notes: Notes) -> None:

@@ -17,11 +17,11 @@ class Marginals:
         data, model = training.data, training.gaussians
         most = _MOST_CELLS // max(len(data.features), len(model.owners))
         rows = np.random.default_rng(0).permutation(data.rows)[:most]
-        self.X, self.y = data.X[rows], data.y[rows]
+        self.X, self.y = data.X[rows][:, model.used], data.y[rows]
         raw = model.projection or model
         self.owners, self.means, self.deviations = model.owners, raw.means, np.sqrt(raw.variances)
         # A projection's weights include its determinant, so weigh rows by what they win instead.
-        winners = model.scores(self.X).argmin(axis=1)
+        winners = model.scores(data.X[rows]).argmin(axis=1)
         won = np.bincount(winners, minlength=len(self.owners)) + 1
         self.shares = won / np.bincount(self.owners, won)[self.owners]  # of each row's own class
 

@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from ..arrays import Label
-from ..costs import CHIPS, heap_bytes, peak_heap_bytes
+from ..costs import CHIPS, Chip, heap_bytes, named_heap_bytes, peak_heap_bytes
 from ..modelfile import Model
 from ..modelfile.table_section import LANE_BITS, Lanes
 from ..modelfile.window_section import Window
@@ -24,10 +24,22 @@ class FormatFacts(TypedDict):
     clamp: tuple[float, float]
 
 
+class ChipFacts(TypedDict):
+    """Estimates, in bytes of heap."""
+
+    free: int
+    kept: int
+    peak: int
+    by_name: int | None  # the peak with readings in a dict
+
+
 class ModelFacts(TypedDict):
     model: str
     labels: list[Label]
     features: list[str]
+    kept: list[str]  # those that it uses
+    absent: float | None  # what every missing reading counts as
+    fills: dict[str, float]  # the same for each feature, where that differs
     learned: bool
     window: WindowFacts | None
     rate: float | None  # of the samples, in hertz
@@ -36,15 +48,21 @@ class ModelFacts(TypedDict):
     flash_bytes: int
     ram_bytes: int
     fits: dict[str, bool]  # by chip
+    chips: dict[str, ChipFacts]
     formats: list[FormatFacts]
 
 
 def model_facts(model: Model) -> ModelFacts:
     lanes, window = model.sections.table.lanes, model.sections.window
+    inputs = model.sections.inputs
+    fills = zip(model.used, inputs.fills.tolist(), strict=True) if inputs.absent is None else ()
     return {
         "model": model.kind,
         "labels": model.labels,
         "features": model.features,
+        "kept": model.used,
+        "absent": inputs.absent,
+        "fills": {name: value for name, value in fills if value == value},
         "learned": model.learned,
         "window": _window(window) if window else None,
         "rate": model.sections.rate,
@@ -53,7 +71,17 @@ def model_facts(model: Model) -> ModelFacts:
         "flash_bytes": len(model.data),
         "ram_bytes": heap_bytes(model),
         "fits": {chip.name: peak_heap_bytes(model, chip) <= chip.free for chip in CHIPS.values()},
-        "formats": [_format(lanes, at, name) for at, name in enumerate(model.features)],
+        "chips": {chip.name: _chip(model, chip) for chip in CHIPS.values()},
+        "formats": [_format(lanes, at, model.features[at]) for at in inputs.used.tolist()],
+    }
+
+
+def _chip(model: Model, chip: Chip) -> ChipFacts:
+    return {
+        "free": chip.free,
+        "kept": heap_bytes(model, chip),
+        "peak": peak_heap_bytes(model, chip),
+        "by_name": None if model.sections.window else named_heap_bytes(model, chip),
     }
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..training import Training
 from .marginals import Marginals
-from .training_facts import TrainingFacts
+from .training_facts import TrainingFacts, left_out_lines
 
 _MOST_CLASSES = 40
 _MOST_FEATURES = 150
@@ -53,7 +53,7 @@ Where they differ much, try <code>--model auto</code>. The outer 0.5% of reading
 
 def report_page(training: Training, facts: TrainingFacts) -> str:
     marginals = Marginals(training)
-    features = training.data.features
+    features = training.model.used
     alone = np.array([marginals.accuracy_alone(at) for at in range(len(features))])
     ranked = np.argsort(-alone, kind="stable")[:_MOST_FEATURES].tolist()
     names = list(facts["classes"])[:_MOST_CLASSES]
@@ -62,7 +62,7 @@ def report_page(training: Training, facts: TrainingFacts) -> str:
         f"features and {len(facts['classes']):,} classes. Label: {facts['label']}. "
         f"Scored on {facts['method']}."
     )
-    summary += "".join(f" Left out {name}: {why}." for name, why in facts["left_out"].items())
+    summary += "".join(f" Left out {line}." for line in left_out_lines(facts["left_out"]))
     return _PAGE.format(
         width=_WIDTH,
         summary=escape(summary),

@@ -39,7 +39,7 @@ class Evaluation:
 
 def answerable(gaussians: Gaussians, rows: Dataset) -> Dataset:
     """Return the rows for which a board would give a label: some kinds need every reading."""
-    return rows if kind_named(gaussians.kind).takes_missing else rows.complete()
+    return rows if kind_named(gaussians.kind).takes_missing else rows.complete(gaussians.used)
 
 
 def evaluate(model: Model, gaussians: Gaussians, rows: Dataset, method: str) -> Evaluation:

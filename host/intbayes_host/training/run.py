@@ -55,9 +55,11 @@ def train(
     settings = settings or Settings()
     if not 0 < test_share < 1:
         raise InputError(f"The share of rows to hold out is between 0 and 1, not {test_share:g}.")
-    data = _dataset(rows)
+    data = _dataset(rows, settings.absent)
     rest, held_out = (
-        data.split(test_share, settings.seed) if test is None else (data, _dataset(test))
+        data.split(test_share, settings.seed)
+        if test is None
+        else (data, _dataset(test, settings.absent))
     )
     with _one_thread():
         # The held-out rows have no say in the choice, or they would flatter it.
@@ -94,17 +96,17 @@ def _finished(gaussians: Gaussians, form: Form, data: Dataset, settings: Setting
     distances = unseen_distances(
         gaussians, lambda rest: _fit(form, rest, settings), data, settings.seed
     )
-    limit = threshold(gaussians, distances, settings.false_alarms, len(data.features))
+    limit = threshold(gaussians, distances, settings.false_alarms)
     priors = settings.priors
     learned = priors is None or isinstance(priors, str) and priors == "learned"
     others = data_sections(data.columns, data.rate)
     return serialize(gaussians, data.labels, data.features, limit, data.window, not learned, others)
 
 
-def _dataset(table: "Table | Dataset") -> Dataset:
+def _dataset(table: "Table | Dataset", absent: float | None) -> Dataset:
     if isinstance(table, Dataset):
-        return table
+        return table.filled(absent)
     if table.y is None:
         raise InputError("Training and testing need rows with labels.")
-    data = dataset(table.X, np.asarray(table.y), table.labels, table.features)
+    data = dataset(table.X, np.asarray(table.y), table.labels, table.features).filled(absent)
     return replace(grouped(data, table.recordings), columns=table.columns)

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from intbayes.kernels import layout
-
 from ..arrays import Floats
 from ..costs import coefficient_bytes, worst_instructions
 from ..dataset import Dataset
@@ -15,10 +13,9 @@ from ..fitting.fitter import Fitter
 from ..fitting.gaussians import Gaussians
 from ..fitting.priors import class_priors
 from ..kinds import AUTO, forms_for
-from ..kinds.kind import Form, Shape
-from ..limits import MAX_TERMS
-from ..modelfile.table_section import WORD
+from ..kinds.kind import Form
 from ..progress import progress
+from .budget import Sizer
 from .serialize import serialize
 from .settings import Settings
 
@@ -26,14 +23,11 @@ AUTO_BUDGET = 2**17  # bytes, unless one is given: few boards' heaps hold more
 _FOLDS = 5
 _MOST_ROWS = 6_000  # that a choice rests on
 _MOST_CELLS = 2**20
-_MOST_PARTS = 512  # over all classes
-_MOST_INVERSION = 2**27  # parts times features cubed, which each step of EM costs
 _LEVEL = 0.5  # standard errors of the best accuracy
 
 
 @dataclass(frozen=True)
 class Candidate:
-    name: str
     form: Form
     bytes: int  # of RAM for its coefficients: an estimate, if it was not tried
     accuracy: float | None = None  # cross-validated, from 0 to 1; None if it was not tried
@@ -41,6 +35,11 @@ class Candidate:
     chosen: bool = False
     over_budget: bool = False
     obstacle: str = ""  # anything else that rules it out, as a clause
+    tries: tuple[Form, ...] = ()  # its regularisations, and its ways to meet the budget
+
+    @property
+    def name(self) -> str:
+        return self.form.name
 
     @property
     def eligible(self) -> bool:
@@ -57,34 +56,53 @@ class Selection:
 def select(data: Dataset, settings: Settings, judged_on: Dataset) -> Selection:
     """Fit to `data` the form that does best on `judged_on`, which is some or all of its rows."""
     priors = class_priors(settings.priors, data)
-    fitter = Fitter(data, priors, settings.seed)
+    fitter, sizer = Fitter(data, priors, settings.seed), Sizer(data, priors)
     first, *others = forms = forms_for(settings.model)
-    nothing_to_choose = not others and first.regularized() == [first]
-    if nothing_to_choose and first.kind.always_fits and settings.budget is None:
-        return Selection(first, first.fit(fitter), [])
-    candidates = [_screened(form, data, priors, settings) for form in forms]
+    if not others and first.regularized() == [first] and first.kind.always_fits:
+        whole = first.fit(fitter)
+        if (
+            settings.budget is None
+            or _measured(Candidate(first, 0), whole, data, settings).eligible
+        ):
+            return Selection(first, whole, [])
+    candidates = [_screened(form, data, sizer, settings) for form in forms]
     most = max(min(_MOST_ROWS, _MOST_CELLS // len(data.features)), _FOLDS * len(data.labels))
     sample = judged_on.sample(most, settings.seed)
-    judge = _Judge(sample, class_priors(settings.priors, judged_on), settings)
+    judge = _Judge(sample, class_priors(settings.priors, judged_on), settings, sizer)
     candidates = judge.tried(candidates)
     while any(candidate.eligible for candidate in candidates):
         at = candidates.index(_best(candidates, len(sample.rows)))
         # More rows can bring more parts or lanes, so the winner must qualify again.
-        gaussians = candidates[at].form.fit(fitter)
-        candidates[at] = _measured(candidates[at], gaussians, data, settings)
+        candidates[at], gaussians = _fitted(candidates[at], fitter, sizer, settings)
         if candidates[at].eligible:
             candidates[at] = replace(candidates[at], chosen=True)
             return Selection(candidates[at].form, gaussians, candidates)
     raise _refusal(candidates, settings)
 
 
+def _fitted(
+    candidate: Candidate, fitter: Fitter, sizer: Sizer, settings: Settings
+) -> tuple[Candidate, Gaussians]:
+    """Fit and measure. A column can need several lanes, so more may have to go than was thought."""
+    while True:
+        gaussians = candidate.form.fit(fitter)
+        candidate = _measured(candidate, gaussians, fitter.data, settings)
+        if not (settings.budget and candidate.over_budget):
+            return candidate, gaussians
+        smaller = sizer.shrunk(candidate.form, settings.budget / candidate.bytes)
+        if not smaller:
+            return candidate, gaussians
+        candidate = replace(candidate, form=smaller, over_budget=False)
+
+
 def _refusal(candidates: list[Candidate], settings: Settings) -> InputError:
     first = min(candidates, key=lambda candidate: (bool(candidate.obstacle), candidate.bytes))
     cause = first.obstacle or (
-        f"it needs about {first.bytes:,} bytes, and the budget is {settings.budget:,}"
+        f"it needs about {first.bytes:,} bytes for a single column, and the budget is "
+        f"{settings.budget:,}"
     )
-    remedy = "Leave out some columns" if first.obstacle else "Raise the budget or leave out columns"
-    if settings.model != AUTO:
+    remedy = "Leave out some columns" if first.obstacle else "Raise the budget"
+    if settings.model != AUTO and first.obstacle:
         remedy += f", or let the kind {AUTO!r} find a model that works"
     return InputError(f"Cannot make a model of kind {first.form.kind.name}: {cause}. {remedy}.")
 
@@ -103,32 +121,25 @@ def _over_budget(form: Form, size: float, settings: Settings) -> bool:
     return size > settings.budget
 
 
-def _screened(form: Form, data: Dataset, priors: Floats, settings: Settings) -> Candidate:
+def _screened(form: Form, data: Dataset, sizer: Sizer, settings: Settings) -> Candidate:
     """Rule out what its shape alone shows to be hopeless, before any work is spent on it."""
-    width, rows = len(data.features), int(np.count_nonzero(priors)) * form.parts
-    shape = form.kind.shape(width, rows)
-    size = _most_bytes(shape, width, rows)
-    too_large = (
-        width + shape.outputs > layout.MAX_LANES or max(shape.products, shape.terms) > MAX_TERMS
-    )
-    inversion = rows * width**3 if form.kind.has_covariances(form) else 0
+    size, versions = sizer.bytes(form), [form]
+    if settings.budget and (size > settings.budget or sizer.too_large(form)):
+        # Constant columns make a model smaller than its shape suggests.
+        versions = sizer.within(form, settings.budget) + [form] * (size < 1.25 * settings.budget)
+        if not versions:
+            return Candidate(form, sizer.least(form), over_budget=True)
     # A kind's simplest form is worth any wait to someone who asked for that kind.
-    too_slow = (
-        form != forms_for(settings.model)[0]
-        and form.parts > 1
-        and (rows > _MOST_PARTS or inversion > _MOST_INVERSION)
-    )
+    wanted = form == forms_for(settings.model)[0]
+    versions = [v for v in versions if not sizer.too_large(v) and (wanted or not sizer.too_slow(v))]
     obstacle = _gaps(form, data, settings)
-    if too_large or too_slow:
-        obstacle = f"{width:,} features and {len(data.labels):,} classes are too many for it"
-    # Constant columns and small classes make a model smaller than its shape suggests.
-    hopeless = size > AUTO_BUDGET and _over_budget(form, size / 2, settings)
-    return Candidate(form.name, form, size, over_budget=hopeless, obstacle=obstacle)
-
-
-def _most_bytes(shape: Shape, width: int, rows: int) -> int:
-    table = width + layout.ROW_TERMS * rows + layout.TERM_SIZE * shape.terms
-    return WORD.itemsize * (table + layout.OUTPUT_WEIGHTS * shape.outputs + shape.products)
+    if not versions:
+        obstacle = (
+            f"{len(data.features):,} features and {len(data.labels):,} classes are too many for it"
+        )
+    hopeless = not settings.budget and _over_budget(form, size / 2, settings)
+    tries = tuple(each for version in versions for each in version.regularized())
+    return Candidate(form, size, over_budget=hopeless, obstacle=obstacle, tries=tries)
 
 
 def _gaps(form: Form, data: Dataset, settings: Settings) -> str:
@@ -144,7 +155,7 @@ def _measured(
     candidate: Candidate, gaussians: Gaussians, data: Dataset, settings: Settings
 ) -> Candidate:
     try:
-        model = serialize(gaussians, data.labels, data.features, 0)
+        model = serialize(replace(gaussians, moments=None), data.labels, data.features, 0)
     except InputError as error:
         return replace(candidate, obstacle=_clause(str(error)))
     size = coefficient_bytes(model)
@@ -160,21 +171,22 @@ def _clause(message: str) -> str:
 class _Judge:
     """Scores forms on the same folds of a sample."""
 
-    def __init__(self, sample: Dataset, priors: Floats, settings: Settings) -> None:
+    def __init__(self, sample: Dataset, priors: Floats, settings: Settings, sizer: Sizer) -> None:
+        self._sizer = sizer
         self._sample, self._priors, self._settings = sample, priors, settings
 
     def tried(self, candidates: list[Candidate]) -> list[Candidate]:
         """Give each eligible candidate its best regularisation, accuracy, size and cost."""
-        forms = [form for each in candidates if each.eligible for form in each.form.regularized()]
+        forms = [form for each in candidates if each.eligible for form in each.tries]
         accuracies = self._accuracies(forms)
         fitter = Fitter(self._sample, self._priors, self._settings.seed)
 
         def tried(candidate: Candidate) -> Candidate:
-            ranked = sorted(candidate.form.regularized(), key=lambda form: -accuracies[form])
+            ranked = sorted(candidate.tries, key=lambda form: -accuracies[form])
             for form in ranked:  # the weakest regularisation may be too fine for integers
                 result = replace(candidate, form=form, accuracy=accuracies[form])
-                result = _measured(result, form.fit(fitter), self._sample, self._settings)
-                if not result.obstacle:
+                result, _ = _fitted(result, fitter, self._sizer, self._settings)
+                if result.eligible:
                     break
             return result
 

@@ -10,6 +10,7 @@ from ..fitting.gaussians import Gaussians
 from ..kinds import kind_named
 from ..limits import MAX_READING
 from ..modelfile import Model, board_code
+from ..modelfile.table_section import spread_out
 from ..quantizing.statistics import statistics_of
 
 
@@ -34,7 +35,12 @@ def serialize(
     except board_code.TooManyLanes as error:
         raise InputError(f"The model is too large: {error}. Use fewer features.") from error
     sections = dict(others or {})
-    if kind.learns and gaussians.moments:
+    if inputs := gaussians.inputs:
+        if (np.abs(inputs.fills) > MAX_READING).any():
+            raise InputError(f"A missing reading cannot count as more than {MAX_READING:g}.")
+        spread_out(quantized.table, inputs.width, inputs.used)
+        sections |= inputs.to_sections(features)
+    if kind.learns and gaussians.moments and len(gaussians.used) == gaussians.width:
         statistics = statistics_of(gaussians, gaussians.moments, priors_given)
         sections[TAG_STATISTICS] = statistics.to_bytes()
     return Model(

@@ -28,10 +28,11 @@ def unseen_distances(
     return np.concatenate([[], *(fit(rest).distances(data.X[held.rows]) for rest, held in folds)])
 
 
-def threshold(model: Gaussians, distances: Floats, false_alarms: float, width: int) -> int:
+def threshold(model: Gaussians, distances: Floats, false_alarms: float) -> int:
     """Return the distance that a share `false_alarms` of normal readings will pass."""
     if not 0 < false_alarms < 1:
         raise InputError(f"The false-alarm rate is between 0 and 1, not {false_alarms}.")
+    width = len(model.used)
     ranked = np.sort(distances[~np.isnan(distances)])
     rank = math.ceil((len(ranked) + 1) * (1 - false_alarms))
     if rank <= len(ranked):

@@ -1,0 +1,101 @@
+"""Wide and sparse tables on the command line, and the Wi-Fi example from end to end."""
+
+import hashlib
+import re
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import intbayes_host
+from intbayes_host.board import connect
+from samples import scans
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "wifi"
+# Hears the access points near the room that room.txt names.
+NETWORK = """
+import random
+STA_IF = 0
+random.seed(1)
+class WLAN:
+    def __init__(self, interface): self.room = int(open("room.txt").read())
+    def active(self, on): pass
+    def scan(self):
+        found = [(at, -45 - 9 * abs(at - 4 * self.room) + random.randint(-5, 5)) for at in range(14)]
+        return [(b"net", bytes([0, 1, 2, 3, 4, at]), 1, dbm, 0, 0) for at, dbm in found if dbm > -85]
+"""
+
+
+@pytest.fixture
+def wide(cli):
+    X, y, names = scans()
+    pd.DataFrame(X, columns=names).assign(label=y).to_csv("scans.csv", index=False)
+
+
+def test_train_says_what_it_kept(cli, wide):
+    flags = "--absent", "-100", "--model", "lda", "--budget", "1000", "--report", "r.html"
+    out = cli("train", "scans.csv", *flags)
+    assert re.search(r"^Kept +\d+ of \d+ columns, in \d+ of 1,000 bytes", out, re.MULTILINE)
+    assert len(out.splitlines()) < 30
+    facts = cli.json("inspect", "model.ib")
+    assert facts["absent"] == -100 and len(facts["formats"]) == len(facts["kept"]) < 40
+    assert all(name in Path("r.html").read_text() for name in facts["kept"])
+    assert cli("predict", "model.ib", "scans.csv").split()[1:6] == list("01234")
+    assert cli("predict", "model.ib", "scans.csv", "--port", "sim").split()[1:6] == list("01234")
+    cli("bench", "model.ib", "--port", "sim")
+
+
+def test_a_board_sets_a_budget_that_fits_it(cli):
+    X, y, names = scans(rooms=20, points=400)
+    pd.DataFrame(X, columns=names).assign(label=y).to_csv("scans.csv", index=False)
+    for kind in "nb", "lda":
+        facts = cli.json("train", "scans.csv", "--absent=-100", "--board=ESP8266", "--model", kind)
+        assert 3000 < facts["coefficient_bytes"] <= facts["budget"]
+        chip = cli.json("inspect", "model.ib")["chips"]["ESP8266"]
+        assert chip["peak"] <= chip["by_name"] <= chip["free"]
+
+
+def test_wildcards(cli, wide):
+    flags = "--ignore", "AP_0*,ap_11?", "--keep", "ap_001"
+    features = cli.json("train", "scans.csv", *flags)["features"]
+    assert features[0] == "ap_001" and all(name.startswith("ap_10") for name in features[1:])
+    assert cli("train", "scans.csv", *flags).count("Left out") < 8
+    assert "no column 'x*'" in cli.error("train", "scans.csv", "--ignore", "x*")
+
+
+def test_the_default_names_a_better_kind(cli):
+    assert "quick check" not in cli("train", "iris.csv")
+    rows = [f"{at % 97},{at % 97 + 3 * (at % 2) + at % 3 / 2},{'ab'[at % 2]}" for at in range(300)]
+    Path("close.csv").write_text("\n".join(["u,v,label", *sorted(rows, key=lambda r: r[::-1][2:])]))
+    [kind] = re.findall(
+        r"where nb got .*%. Try --model (\w+)", cli("train", "close.csv", "--keep=u,v")
+    )
+    assert cli.json("train", "close.csv", "--keep=u,v", "--model", kind)["accuracy"] > 0.95
+
+
+def test_inspect_shows_a_name_with_a_lone_surrogate(cli):
+    model = intbayes_host.fit([[1], [2], [8], [9]], ["XXXXXX"] * 2 + ["b"] * 2, features=["YYYYYY"])
+    body = model.data[:-8].replace(b"XXXXXX", rb"\ud800").replace(b"YYYYYY", rb"\udc00")
+    data = body + hashlib.sha256(body).digest()[:8]
+    Path("odd.ib").write_bytes(data)
+    out = cli("inspect", "odd.ib")
+    assert r"\ud800" in out and r"\udc00" in out and "RP2040" in out
+
+
+def test_the_wifi_example(cli, tmp_path):
+    flash, rooms = tmp_path / "flash", ["hall", "kitchen", "study"]
+    port = f"sim:{flash}"
+    flash.mkdir()
+    (flash / "network.py").write_text(NETWORK)
+    shutil.copy(EXAMPLE / "scanner.py", flash)
+    for at, room in enumerate(rooms):
+        (flash / "room.txt").write_text(str(at))
+        cli("record", EXAMPLE / "sensor.py", room, "--rate=50", "--seconds=0.6", "--port", port)
+    assert "--absent" in cli.error("train", "recordings")
+    cli("train", "recordings", "--absent", "-100", "--model", "lda", "--board", "esp8266")
+    cli("deploy", "model.ib", "--port", port)
+    assert set(cli("predict", "model.ib", next(Path().glob("*/hall*"))).split()[1:]) == {"hall"}
+    with connect(port) as board:
+        code = (EXAMPLE / "where.py").read_text().replace("while True", "for _ in range(5)")
+        assert board.run(code).count("study") >= 4
