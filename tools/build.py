@@ -17,6 +17,7 @@ from pathlib import Path
 from types import FunctionType
 
 from intbayes import __version__
+from intbayes.kernels.ordinary import fit_table
 from intbayes_host.board.package import BYTECODE_FOLDER, MIP_RECEIPT, in_order, on_board
 
 from . import mpy
@@ -75,8 +76,12 @@ def outputs() -> dict[str, Output]:
     for module, source in modules.items():
         name = module.replace(".", "/")
         found[f"{BYTECODE_FOLDER}/{name}.mpy"] = Output(source, partial(mpy.compiled, source, name))
+    functions["fit_table"] = fit_table  # type: ignore[assignment]
     for target in TARGETS.values():
-        for name, names in files_of(target).items():
+        files = files_of(target)
+        if target.name != "xtensa":  # too large for an ESP8266, and never run as bytecode
+            files[f"kernels/native/ordinary_{target.name}"] = ["fit_table"]
+        for name, names in files.items():
             sources = {kernel: translate(functions[kernel], target.settings) for kernel in names}
             recipe = repr([(source, target.options_for(each)) for each, source in sources.items()])
             found[f"{name}.mpy"] = Output(recipe, partial(_native, target, name, sources))

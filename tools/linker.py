@@ -17,6 +17,7 @@ from .records import record_fields
 
 SOURCE = Path(intbayes.__file__).parent
 
+_BORROWED = "start", "refit", "rebuild", "csv", "save", "kept"  # may leave RAM again
 # A board's modules, and the files that each holds whole. From a file that is in none, a module
 # gets its own copy of the definitions that it uses.
 _MODULES = {
@@ -25,15 +26,19 @@ _MODULES = {
     "_calls.plans": ["_calls.inputs", "_calls.steps", "_calls.plans"],
     **{
         f"_calls.{name}": [f"_calls.{name}"]
-        for name in ("learn", "save", "csv", "stream", "blocks", "projection", "names", "fetch")
+        for name in ("learn", "stream", "blocks", "projection", "names", "fetch", *_BORROWED)
     },
     "check": ["check"],
     "kernels.run": ["kernels.convert", "kernels.objects", "kernels.score", "kernels.run"],
 }
 # MicroPython looks for these in the filesystem, at every import, unless they begin with a "u".
 _OVERRIDABLE = "array binascii collections hashlib io json os struct time".split()
-_OPENERS = "open_model", "new_model"  # what other modules call in _open
-_CALLED_BY_USERS = "__init__", "check", "Model", "Stream"  # these keep their parameters' names
+# What other modules call in those that leave RAM.
+_ENTRIES = (
+    "open_model new_model begin resume new_label add_misfits table_of learn_csv save survivor "
+    "add_kept"
+).split()
+_CALLED_BY_USERS = "__init__", "check", "Model", "Stream", "Learner"  # keep their parameters
 
 
 def path_of(name: str) -> Path:
@@ -190,6 +195,8 @@ class _PlainTuples(ast.NodeTransformer):
 class _Module:
     def __init__(self, name: str, owners: dict[str, str]) -> None:
         self._name, self._owners = name, owners
+        if name == "kernels.answers":  # it may finish what machine code began, without the rest
+            self._owners = {file: owner for file, owner in owners.items() if owner != "kernels.run"}
         self._lines: dict[str, set[str]] = {}  # each statement, and the names that it defines
         self._seen: set[int] = set()
 
@@ -203,13 +210,13 @@ class _Module:
         if twice := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"The module {self._name} would define {twice} twice.")
         tree = ast.parse("\n".join(self._lines))
-        if self._name == "_open":
+        if self._name.removeprefix("_calls.") in ("_open", *_BORROWED):
             _shorten_definitions(tree)
-        for node in ast.walk(tree):
-            match node:
+        for each in ast.walk(tree):
+            match each:
                 # In the brackets that `unparse` adds, MicroPython would allocate the tuple.
                 case ast.Assign([ast.Tuple()], ast.Tuple([_, _, *_] as values)):
-                    node.value = ast.Name(", ".join(map(ast.unparse, values)))
+                    each.value = ast.Name(", ".join(map(ast.unparse, values)))
         return ast.unparse(tree)
 
     def _add(self, file: _File, node: ast.stmt) -> None:
@@ -236,9 +243,9 @@ class _Module:
 
 
 def _shorten_definitions(tree: ast.Module) -> None:
-    """For the module that leaves RAM again, which its names cannot."""
-    own = [node for node in tree.body if not isinstance(node, ast.Import | ast.ImportFrom)]
-    private = [name for node in own for name in _defined(node) if name not in _OPENERS]
+    """For a module that leaves RAM again, which its names cannot."""
+    own = [node for node in tree.body if isinstance(node, ast.FunctionDef | ast.Assign)]
+    private = [name for node in own for name in _defined(node) if name not in _ENTRIES]
     # Parameters have the first letters.
     names = dict(zip(private, reversed(string.ascii_uppercase[6:]), strict=False))
     for node in ast.walk(tree):

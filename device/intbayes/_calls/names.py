@@ -8,8 +8,7 @@ from ..kernels.records import PLAN_RESCUE
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .._model import Model
-    from ..kernels.records import Call, Function
-    from .plans import Route
+    from ..kernels.records import Call, Function, Plan
 
 
 class Names:
@@ -56,18 +55,22 @@ def names_of(model: "Model") -> Names:
     return names
 
 
-def answer(route: "Route", x: object) -> object:
+def adopt(call: "Call", x: object) -> object:
+    """Serve a call that has no route. Its planner leaves RAM before the names come in."""
+    model: Model = call[1]  # type: ignore[assignment]
+    return answer(model, call, part("_calls.plans").settled(call), x)
+
+
+def answer(model: "Model", call: "Call", function: "Function", x: object) -> object:
     """Serve a call, and see that the next of its kind needs no planner."""
-    call, function, row_of = route.call, route.function(), names_of(route.model).row
+    row_of = names_of(model).row
     result = function(row_of(x))
-    if route.table is None and not route.model._stale:  # the plan that it had has served
-        route.settle()
     plan = call[0]
-    fields: list[object] = list(plan)
-    fields[PLAN_RESCUE] = _rescue(function, row_of, plan[PLAN_RESCUE])
-    better = tuple(fields) if type(plan) is tuple else type(plan)(*fields)  # type: ignore[arg-type]
+    fields: list = list(plan)
+    fields[PLAN_RESCUE] = _rescue(function, row_of, fields[PLAN_RESCUE])
+    better: Plan = tuple(fields) if type(plan) is tuple else type(plan)(*fields)  # type: ignore[assignment]
     with LOCK:  # no branch, so no handler can replace the plan meanwhile
-        call[0] = (call[0], better)[call[0] is plan]  # type: ignore[assignment]
+        call[0] = (call[0], better)[call[0] is plan]
     return result
 
 

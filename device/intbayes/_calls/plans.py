@@ -34,7 +34,8 @@ def engine(native: bool) -> "ModuleType":
 def kernel(model: "Model", native: bool, home: str, name: str) -> "Kernel | None":
     """Return a kernel's bytecode, or else its machine code if there is room."""
     if not native:
-        return getattr(part("kernels.run", "kernels." + home), name)
+        first = "answers" if home == "answers" else "run"  # those can do without the reader
+        return getattr(part("kernels." + first, "kernels." + home), name)
     if name not in _refused:
         # An ESP8266 has room for few kernels, so there each has a file of its own.
         file = "kernels.native." + (name if TARGET == "xtensa" else TARGET)
@@ -182,14 +183,16 @@ class Route:
     def rescue(self, call: "Call", x: object) -> object:
         model = self.model
         if isinstance(x, dict) and not self.fixed:
-            return part("_calls.names").answer(self, x)
+            return part("_calls.names").answer(model, self.call, self.function(), x)
         used = readings = checked(x, self.fixed[0][TABLE_WIDTH] if self.fixed else model._width)
         if not (model._features or self.fixed):
             used = [readings[at] for at in used_positions(model._table)]
             if model._fills and has_gaps(used):
                 names = part("_calls.names")
                 if (row := names.names_of(model).row(readings)) is not readings:
-                    return names.answer(self, x) if readings is x else self.function()(row)
+                    if readings is not x:
+                        return self.function()(row)
+                    return names.answer(model, self.call, self.function(), x)
         with LOCK:
             if not self.gaps and has_gaps(used):
                 if model._projection:
@@ -208,6 +211,8 @@ class Route:
             if outdated:
                 self.use(model._table, self.plan(self.native, self.rescue))
         if not outdated and readings is x:
+            if call is not self.call:  # a handler made a new table while bytecode was being planned
+                self.slow = None
             return self._in_bytecode(call, x)
         answer = self.function()(readings)
         if outdated and readings is x:
@@ -245,6 +250,14 @@ def adopt(call: "Call") -> Route:
     if route.fixed:
         route.use(route.model._table, route.plan(route.native, route.rescue))
     return route
+
+
+def settled(call: "Call") -> "Function":
+    """Plan a call that has no route, and return its function."""
+    route = adopt(call)
+    function = route.function()
+    route.settle()
+    return function
 
 
 def prepared(route: Route) -> "Function":

@@ -10,6 +10,7 @@ from ..kernels.layout import (
     BIAS,
     FIRST_LANE,
     HALF,
+    HEADROOM,
     HIGHEST_POINT,
     LANE_SHIFT,
     LOWEST_POINT,
@@ -20,12 +21,14 @@ from ..kernels.layout import (
     POINT_BIAS,
     SHIFT_MASK,
     TABLE_WATCHED,
+    TABLE_WIDTH,
     TERM_MEAN,
     TERM_RULE,
     TERM_SIZE,
 )
+from ..kernels.roots import multiplier_of
 from ..kernels.rows import log2_spread
-from .logs import bit_length, log2, set_constants, shifted
+from .logs import bit_length, log2, set_constants, shifted, small
 from .steps import row_starts
 
 TYPE_CHECKING = False
@@ -35,8 +38,6 @@ if TYPE_CHECKING:
 
     Column: TypeAlias = tuple[list[int], list[int], int]  # means, variances, scale
     Term: TypeAlias = tuple[int, int]
-
-HEADROOM = 8  # a lane reaches 2**8 deviations past the mean of every term that reads it
 
 
 def usable(
@@ -52,61 +53,68 @@ def usable(
     wild class. It is lowered where it would blur narrow classes that lie clearly apart.
     Differences beyond a mean's first `bits` are only rounding: by default float64's, and some.
     """
-    seen = [row for row in range(len(counts)) if counts[row]]
-    noise = max([abs(means[row]) for row in seen] + [0]) >> bits
-    spreads = sorted(variances[row] for row in seen if variances[row] > (means[row] >> bits) ** 2)
-    typical = spreads[len(spreads) - 1 >> 1] if spreads else 0
-    floor = typical >> 10
-    narrow = sorted(
-        (means[row], variances[row])
-        for row in seen
-        if not spreads or (variances[row] <= floor and counts[row] > 1)
-    )
-    for at in range(1, len(narrow)):
-        gap = narrow[at][0] - narrow[at - 1][0]
-        quarter = gap * gap >> 4  # a quarter of the gap, squared
-        if gap > abs(narrow[at][0]) >> bits and quarter > narrow[at][1] + narrow[at - 1][1]:
-            floor = min(floor or quarter, quarter)
+    largest = (max(max(means), -min(means)) >> bits) + 1
+    if min(counts) > 1 and min(variances) > max(max(variances) >> 10, largest * largest, 1023):
+        return means, variances
+    # Plain loops, as each comprehension would take a board's RAM.
+    seen, spreads, cells = [], [], sorted(zip(means, variances, counts))  # noqa: B905
+    for mean, variance, count in cells:
+        if count:
+            seen.append(mean)
+            if variance > (mean >> bits) ** 2:
+                spreads.append(variance)
+    low, high = (seen[0], seen[-1]) if seen else (0, 0)
+    typical = sorted(spreads)[len(spreads) - 1 >> 1] if spreads else 0
+    floor = widest = typical >> 10
+    last = None  # the narrow class before this one
+    for mean, variance, count in cells:
+        if count > 1 and variance <= widest or count and not spreads:
+            if last:
+                gap = mean - last[0]
+                quarter = gap * gap >> 4  # a quarter of the gap, squared
+                if gap > abs(mean) >> bits and quarter > variance + last[1]:
+                    floor = min(floor or quarter, quarter)
+            last = mean, variance
     # A column that never moves may wander by a thousandth.
-    floor = floor or ((noise << bits - 10 or 1 << scale >> 10) ** 2) or 1
+    floor = floor or (max(high, -low) >> bits << bits - 10 or 1 << scale >> 10) ** 2 or 1
     typical = max(typical, floor)
-    low, high = (
-        (min(means[row] for row in seen), max(means[row] for row in seen)) if seen else (0, 0)
-    )
-    # One reading says nothing of the spread, and none says nothing at all.
-    stand_in = typical + (high - low >> 1) ** 2, typical
-    return (
-        [mean if counts[row] else low + high >> 1 for row, mean in enumerate(means)],
-        [
-            max(v, floor) if counts[row] > 1 else stand_in[counts[row]]
-            for row, v in enumerate(variances)
-        ],
-    )
+    means, variances = means[:], variances[:]
+    for row, count in enumerate(counts):
+        # One reading says nothing of the spread, and none says nothing at all.
+        variances[row] = max(variances[row], floor) if count > 1 else typical
+        if not count:
+            means[row] = low + high >> 1
+            variances[row] += (high - low >> 1) ** 2
+    return means, variances
 
 
 def deviation(variance: int, scale: int) -> "tuple[int, int]":
     """Return (top, w), where the deviation is 2**(top + 14) / w and w is in 2**13..2**14 - 1."""
-    half = (bit_length(variance) - 1 >> 1) - 19
-    if half + 19 - scale < 10 - HIGHEST_POINT or not variance:
+    half = (bit_length(variance) - 1 >> 1) - 14
+    if half + 14 - scale < 10 - HIGHEST_POINT or not variance:
         return 10 - HIGHEST_POINT, 0x3FFF
-    square = shifted(variance, -2 * half)  # 2**38..2**40
-    root = 1 << 20
-    for _ in range(5):  # Newton, from above
-        root = root + square // root >> 1
-    return half + 19 - scale, min((1 << 34) // root + 1 >> 1, 0x3FFF)
+    return half + 14 - scale, multiplier_of(small(shifted(variance, -2 * half)))
 
 
 class TooManyLanes(ValueError):
     pass
 
 
+def _room(words: int) -> "array[int]":
+    """Return an empty array. On a board it keeps its room, and so grows without moving."""
+    values = array("i", range(words))
+    values[:] = array("i")
+    return values
+
+
 class Builder:
     """Collects lanes and terms, then lays them out as a table."""
 
-    def __init__(self, rows: int) -> None:
-        self.lanes: list[int] = []
-        self.offsets: list[int] = []
-        self.rows = [array("i") for _ in range(rows)]
+    def __init__(self, rows: int, width: int = 0) -> None:
+        self.lanes = _room(width)
+        self.offsets = [0] * width
+        del self.offsets[:]
+        self.rows = list(map(_room, [TERM_SIZE * width] * rows))
         self.watched = array("i")
         self.octaves = 0  # bounds how far any two rows' sums of log2(deviation) can differ
 
@@ -123,24 +131,23 @@ class Builder:
     def term(self, lane: int, mean: int, scale: int, top: int, w: int) -> "Term | None":
         """Return the two words of a term that reads `lane`, or None if it has too little room."""
         point = POINT_BIAS - (self.lanes[lane - FIRST_LANE] >> HALF)
-        count = (shifted(mean, point - scale + 1) + 1 >> 1) - (
-            self.offsets[lane - FIRST_LANE] << OFFSET_SHIFT
-        )
+        shift = point - scale + 1
+        below = (self.offsets[lane - FIRST_LANE] << OFFSET_SHIFT + 1) - 1  # the 1 rounds
+        count = (mean << shift if shift > 0 else mean >> -shift) - below >> 1
         shift = top + point - 10  # leaves 2**10..2**11 counts to the deviation
         room = 0 if point == LOWEST_POINT else 1 << shift + 11 + HEADROOM
-        return (
-            (w << HALF | lane << LANE_SHIFT | shift, count + BIAS)
-            if abs(count) + room < BIAS
-            else None
-        )
+        if abs(count) < BIAS - room:
+            return w << HALF | lane << LANE_SHIFT | shift, count + BIAS
+        return None
 
     def _term_in_new_lane(self, position: int, mean: int, scale: int, top: int, w: int) -> "Term":
         # The coarsest point that resolves the deviation puts the clamp furthest out.
         point = min(max(11 - top, LOWEST_POINT), HIGHEST_POINT)
+        offset = 0
         if abs(shifted(mean, point - scale)) > BIAS - (1 << 21):
             point = max(10 - top, LOWEST_POINT)
-        count = shifted(mean, point - scale)
-        offset = count >> OFFSET_SHIFT if abs(count) > BIAS - (1 << 21) else 0
+            count = shifted(mean, point - scale)
+            offset = count >> OFFSET_SHIFT if abs(count) > BIAS - (1 << 21) else 0
         words = self.term(self.add_lane(position, point, offset), mean, scale, top, w)
         assert words
         return words
@@ -152,9 +159,12 @@ class Builder:
 
         Rows share a lane unless their scales are too far apart, as after a spike in one class.
         """
-        spreads = [deviation(variance, scale) for variance in variances]
-        top, w = min(spreads)
-        if max(spreads) <= (top, w + 1) and shifted(max(means) - min(means), 10 - top - scale) == 0:
+        spreads = []
+        for row, variance in enumerate(variances):
+            spreads.append(deviation(variance, scale) + (row,))
+        spreads.sort()
+        top, w, _ = spreads[0]
+        if spreads[-1] < (top, w + 2) and shifted(max(means) - min(means), 10 - top - scale) == 0:
             # The same in every row: it cannot change the ranking, so it is only watched.
             if len(means) > 1:  # and is not worth the slower reading that an offset brings
                 top = max(top, bit_length(abs(means[0])) - scale - 17)
@@ -162,22 +172,29 @@ class Builder:
                 array("i", self._term_in_new_lane(position, means[0], scale, top, w))
             )
             return
-        self.octaves += max(spreads)[0] - top + 1
+        self.octaves += spreads[-1][0] - top + 1
         first = FIRST_LANE + len(self.lanes)
-        for row in sorted(range(len(means)), key=lambda row: spreads[row]):
-            term = (means[row], scale) + spreads[row]
+        for top, w, row in spreads:
             words = None
             for lane in range(first, FIRST_LANE + len(self.lanes)):
-                words = words or self.term(lane, *term)
-            self.rows[row].extend(array("i", words or self._term_in_new_lane(position, *term)))
+                words = words or self.term(lane, means[row], scale, top, w)
+            words = words or self._term_in_new_lane(position, means[row], scale, top, w)
+            self.rows[row].extend(array("i", words))
 
     def table(
-        self, width: int, labels: "list[int]", coarseness: int, extra_lanes: int = 0
+        self,
+        width: int,
+        labels: "list[int]",
+        coarseness: int,
+        extra_lanes: int = 0,
+        into: "array[int] | None" = None,
     ) -> "array[int]":
         """Lay out the table, with constants of 0. Each row's terms are given up as it is laid."""
         first = FIRST_LANE + len(self.lanes)
         scores = first + extra_lanes
-        table = array("i", [width, first, 0, scores, scores + len(labels), 0] + self.lanes)
+        table = into or array("i")  # on a board, an array that shrinks keeps its room
+        table[:] = array("i", (width, first, 0, scores, scores + len(labels), 0))
+        table.extend(self.lanes)
         for label in labels:
             _lay_row(
                 table, self.rows.pop(0) or array("i", (NULL_RULE, 0)), label, coarseness
@@ -210,21 +227,27 @@ def coarseness_for(terms: int, octaves: int) -> int:
 
 
 def quantize(
-    columns: "Iterable[Column]", labels: "list[int]", weights: "list[int]"
+    columns: "Iterable[Column]",
+    labels: "list[int]",
+    weights: "list[int]",
+    into: "array[int] | None" = None,
 ) -> "tuple[array[int], list[int] | None, int]":
     """Return the table, the lanes' offsets if any has one, and the coarseness.
 
     `columns` yields (means, variances, scale) for each feature. Each row has a label's index and
-    a weight, which is its prior as a positive int on any scale.
+    a weight, which is its prior as a positive int on any scale. `into` is an array to reuse as
+    the table, and holds the width.
     """
-    builder = Builder(len(labels))
+    builder = Builder(len(labels), into[TABLE_WIDTH] if into else 0)
     width = 0
     for means, variances, scale in columns:
         builder.add_column(width, means, variances, scale)
         width += 1
     coarseness = coarseness_for(width, builder.octaves + bit_length(max(weights) // min(weights)))
-    table = builder.table(width, labels, coarseness)
+    table = builder.table(width, labels, coarseness, 0, into)
     rows = row_starts(table)
-    logs = [log2_spread(table, row, None) - log2(weights[at]) for at, row in enumerate(rows)]
+    logs = []
+    for at, row in enumerate(rows):
+        logs.append(log2_spread(table, row, None) - log2(weights[at]))
     set_constants(table, rows, logs, coarseness)
     return table, builder.offsets if any(builder.offsets) else None, coarseness

@@ -58,7 +58,7 @@ KIND = Linear()
 def _principal(slopes: Floats, steps: Floats) -> tuple[Floats, Floats]:
     """Return the left singular vectors and the singular values of `slopes @ steps.T`."""
     if len(steps) > 2 * steps.shape[1]:  # with many classes, that product would be large
-        steps = np.linalg.qr(steps, mode="r")
+        steps = np.linalg.qr(steps)[1]
     return np.linalg.svd(slopes @ steps.T, full_matrices=False)[:2]
 
 

@@ -16,7 +16,7 @@ from sklearn.neighbors import NeighborhoodComponentsAnalysis
 from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.utils.validation import check_is_fitted
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..errors import InputError
 
 _SCALERS = (
@@ -55,7 +55,7 @@ class Chain:
             np.eye(width), np.zeros(width), np.ones(width, bool), *np.full((2, width), np.nan)
         )
 
-    def only(self, outputs: NDArray[np.generic]) -> "Chain":
+    def only(self, outputs: NDArray[np.bool_] | Ints) -> "Chain":
         at = np.arange(len(self.shift))[outputs]
         return replace(self, matrix=self.matrix[at], shift=self.shift[at], gappy=self.gappy[at])
 

@@ -19,13 +19,13 @@ from intbayes._calls import steps as _steps
 from intbayes._calls import stream as _stream
 from intbayes._calls import write as _write
 from intbayes._calls.logs import log2 as log2
-from intbayes._calls.quantize import HEADROOM as HEADROOM
 from intbayes._calls.quantize import Builder as Builder
 from intbayes._calls.quantize import TooManyLanes as TooManyLanes
 from intbayes._calls.quantize import coarseness_for as coarseness_for
 from intbayes._calls.quantize import deviation as deviation
 from intbayes._calls.quantize import usable as usable
 from intbayes._calls.text import as_json as as_json
+from intbayes.kernels.layout import HEADROOM as HEADROOM
 from intbayes.kernels.layout import TAG_NAMES
 
 from ..arrays import Floats, Label
@@ -78,17 +78,15 @@ def write(
     model._table, model._offsets = quantized.table, quantized.offsets
     model._coarseness, model._projection = quantized.coarseness, quantized.projection
     header, sections = _write.own_sections(model)
-    if TAG_NAMES in others:
-        header = header[:4] + b"\2" + header[5:]
     sections += [(tag, len(data), [data]) for tag, data in others.items() if data]
     file = io.BytesIO()
-    _write.write(file, header, sections)
+    _write.write(file.write, header, sections)
     return file.getvalue()
 
 
-def check_statistics(model: intbayes.Model, section: bytes) -> None:
+def check_statistics(model: intbayes.Model, section: bytes, width: int) -> None:
     """Raise ValueError unless a board could learn on from this section."""
-    _origin.statistics_head(io.BytesIO(section), (0, len(section)), model)
+    _origin.check_statistics(model, section, width)
 
 
 def check_inputs(model: intbayes.Model) -> None:

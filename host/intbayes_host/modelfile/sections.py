@@ -79,5 +79,6 @@ class Sections:
         data = self._contents.get(layout.TAG_STATISTICS)
         if data is None:
             return None
-        board_code.check_statistics(self._on_board, data)
-        return Statistics.from_bytes(data, self.width, self.label_count)
+        width = len(self.inputs.used)
+        board_code.check_statistics(self._on_board, data, width)
+        return Statistics.from_bytes(data, width, self.label_count)

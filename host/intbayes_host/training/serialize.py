@@ -40,7 +40,7 @@ def serialize(
             raise InputError(f"A missing reading cannot count as more than {MAX_READING:g}.")
         spread_out(quantized.table, inputs.width, inputs.used)
         sections |= inputs.to_sections(features)
-    if kind.learns and gaussians.moments and len(gaussians.used) == gaussians.width:
+    if kind.learns and gaussians.moments:
         statistics = statistics_of(gaussians, gaussians.moments, priors_given)
         sections[TAG_STATISTICS] = statistics.to_bytes()
     return Model(
