@@ -33,6 +33,7 @@ Figure = tuple[str, str, float]  # what was measured, on which model, and its va
 RIVALS = {
     "GaussianNB": GaussianNB(),
     "forest": RandomForestClassifier(10, max_depth=8, random_state=0),
+    "100 trees": RandomForestClassifier(100, random_state=0),
 }
 CONVERTED = {
     "GaussianNB": GaussianNB(),

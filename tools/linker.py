@@ -17,17 +17,16 @@ from .records import record_fields
 
 SOURCE = Path(intbayes.__file__).parent
 
-_BORROWED = "start", "refit", "rebuild", "csv", "save", "kept"  # may leave RAM again
+_KEPT = "learn", "stream", "blocks", "projection", "names", "means", "means_csv"
+# These may leave RAM again.
+_BORROWED = "start", "refit", "rebuild", "csv", "save", "kept", "fetch", "resume"
 # A board's modules, and the files that each holds whole. From a file that is in none, a module
 # gets its own copy of the definitions that it uses.
 _MODULES = {
     "__init__": ["_parts", "_model", "__init__"],
     "_open": ["_open"],
     "_calls.plans": ["_calls.inputs", "_calls.steps", "_calls.plans"],
-    **{
-        f"_calls.{name}": [f"_calls.{name}"]
-        for name in ("learn", "stream", "blocks", "projection", "names", "fetch", *_BORROWED)
-    },
+    **{f"_calls.{name}": [f"_calls.{name}"] for name in (*_KEPT, *_BORROWED)},
     "check": ["check"],
     "kernels.run": ["kernels.convert", "kernels.objects", "kernels.score", "kernels.run"],
 }
@@ -36,7 +35,7 @@ _OVERRIDABLE = "array binascii collections hashlib io json os struct time".split
 # What other modules call in those that leave RAM.
 _ENTRIES = (
     "open_model new_model begin resume new_label add_misfits table_of learn_csv save survivor "
-    "add_kept"
+    "add_kept learn_lines all_names read_names"
 ).split()
 _CALLED_BY_USERS = "__init__", "check", "Model", "Stream", "Learner"  # keep their parameters
 

@@ -7,6 +7,7 @@ from ._parts import part
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import ModuleType
 
     from ._calls.learn import Learner
     from ._calls.names import Names
@@ -64,9 +65,7 @@ class Model:
 
     def learn(self, x: "Readings", label: "Label", half_life: "int | None" = None) -> None:
         """Add a row of readings to what the model knows of a label."""
-        (self._learner or part("_calls.plans", "_calls.learn").learner(self)).learn(
-            x, label, half_life
-        )
+        (self._learner or _teacher(self).learner(self)).learn(x, label, half_life)
 
     def learn_csv(
         self,
@@ -75,7 +74,7 @@ class Model:
         half_life: "int | None" = None,
     ) -> int:
         """Learn every row of a file or none, and return their number."""
-        return part("_calls.plans", "_calls.learn").learn_csv(self, str(path), progress, half_life)
+        return _teacher(self).learn_csv(self, str(path), progress, half_life)
 
     def save(self, path: object) -> None:
         """Write the model's file, safely against a power cut."""
@@ -86,6 +85,10 @@ class Model:
     def stream(self) -> "Stream":
         """Return what takes one sensor's samples, and gives a label for each window."""
         return part("_calls.stream").Stream(self)
+
+
+def _teacher(model: Model) -> "ModuleType":
+    return part("_calls.means") if model._projection else part("_calls.plans", "_calls.learn")
 
 
 def rescue(call: "Call", x: object) -> object:

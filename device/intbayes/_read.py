@@ -81,7 +81,7 @@ def read_into(model: "Model", file: "BinaryIO", source: "str | bytes") -> None:
     elif model._features.count(b'","') + 1 != model._width:  # parsing the names takes long
         require(len(_list_of(model._features, str)) == model._width)
     require(model.kind and coarseness <= MAX_COARSENESS)
-    _check_table(table, len(model.labels))
+    check_table(table, len(model.labels))
     if table[TABLE_LANES_END] > table[TABLE_ROWS]:
         model._projection = words(TAG_PROJECTION)
         require(part("_calls.projection").fits(model._projection, table))
@@ -106,7 +106,7 @@ def _list_of(text: bytes, types: "type | tuple[type, ...]") -> list:
     return items
 
 
-def _check_table(table: "Words", labels: int) -> None:
+def check_table(table: "Words", labels: int) -> None:
     size, width = len(table), table[TABLE_WIDTH]
     require(size > FIRST_LANE and width <= MAX_FEATURES and table[TABLE_GUESS] <= 1 << 29)
     at, end, lanes = table[TABLE_ROWS], table[TABLE_WATCHED], table[TABLE_LANES_END]

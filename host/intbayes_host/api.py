@@ -14,10 +14,13 @@ from .independence import grouped
 from .modelfile import Model
 from .training import Settings, build
 from .training.serialize import serialize
+from .training.teaching import teaching_sections
 from .training.threshold import threshold
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
+
+_ROWS_ASSUMED = 100  # of each class
 
 
 def fit(
@@ -78,12 +81,13 @@ def from_sklearn(
     )
     labels = as_labels(final.classes_)
     check_size(width, len(labels))
-    distances = np.empty(0)
-    if X is not None:
-        distances = gaussians.distances(as_readings(X, names))
-    limit = threshold(gaussians, distances, false_alarms)
+    readings = np.empty((0, width)) if X is None else as_readings(X, names)
+    limit = threshold(gaussians, gaussians.distances(readings), false_alarms)
+    # scikit-learn does not keep the number of rows.
+    rows = np.full(len(labels), len(readings) / len(labels) or _ROWS_ASSUMED)
+    others = teaching_sections(gaussians, rows, readings)
     given = final.priors is not None
-    return serialize(gaussians, labels, names, limit, priors_given=given)
+    return serialize(gaussians, labels, names, limit, priors_given=given, others=others)
 
 
 def _names(features: Sequence[str] | None, width: int) -> list[str]:

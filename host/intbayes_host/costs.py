@@ -41,7 +41,9 @@ CHIPS = {  # by sys.platform
     "rp2": Chip("RP2040", 180_000, 5_900, 7_750, 3_200, 8_000),  # its machine code is on the heap
 }
 _PLANNING = 5_000  # more again, for a moment, where there is more to plan
-_NAMING = 1_500  # the code that takes readings by name
+_NAMING = 1_000  # more than that, to take readings by name
+_SHORT_HEAP = 50_000  # with less free, a board packs the names
+_LEARNING = 6_000  # more than planning, for the code that learns and saves
 SIMULATED = Chip("simulated", 0, 9_300, 4_900, 5_500, 12_500, pointer=8)
 
 
@@ -101,27 +103,48 @@ def peak_heap_bytes(model: Model, chip: Chip) -> int:
 
 def named_heap_bytes(model: Model, chip: Chip) -> int:
     """Estimate the free heap that a board needs to load this model and predict from a dict."""
-    names = _names_bytes(model.used, len(model.features), chip)
-    return max(peak_heap_bytes(model, chip), heap_bytes(model, chip) + chip.passing + names)
+    names = sum(_name_bytes(name, chip) for name in model.used) + _NAMING
+    fills = model.sections.inputs.fills
+    in_bytes = (fills == fills[0]).all() and fills[0] in range(-128, 128)
+    row = len(model.features) * (2 if in_bytes else 2 * chip.pointer)
+    return max(peak_heap_bytes(model, chip), _planning_bytes(model, chip) + names + row)
 
 
-def _names_bytes(used: list[str], width: int, chip: Chip) -> int:
-    """The code, a blank row and its copy, and each name as text, as an object and in a dict."""
-    each = sum(2 * len(name.encode(errors="replace")) + 10 * chip.pointer for name in used)
-    return _NAMING + 2 * chip.pointer * width + each
+def learning_heap_bytes(model: Model, chip: Chip) -> int | None:
+    """Estimate the same for learning one new label and saving, if the model can learn."""
+    sections, table = model.sections, model.sections.size(layout.TAG_TABLE)
+    if sections.means:  # a second table, beside the first
+        state = max(sections.size(layout.TAG_ROOM), table) + table
+    elif sections.statistics:
+        state = table + 4 * (layout.CELL_SIZE + 2) * len(model.used) * (len(model.labels) + 1)
+    else:
+        return None
+    return _planning_bytes(model, chip) + _LEARNING + state + 4 * len(model.features)
+
+
+def _planning_bytes(model: Model, chip: Chip) -> int:
+    kept = heap_bytes(model, chip) + chip.planned * (not _is_planned(model))
+    return kept + chip.passing + _PLANNING + coefficient_bytes(model) // 5
+
+
+def _name_bytes(name: str, chip: Chip) -> int:
+    size = len(name.encode(errors="replace"))
+    return size + (10 if chip.free < _SHORT_HEAP else 12 * chip.pointer)
 
 
 def budget_for(chip: Chip, features: list[str], labels: list[Label], window: int) -> int:
-    """Return the bytes of coefficients with which any model of such rows fits a chip."""
-    block = 4 * chip.pointer
-    fixed = chip.package + chip.planned + chip.passing + _PLANNING + 8 * len(features)
-    fixed += sum(3 * block + len(str(label)) for label in labels)
+    """Return the bytes of coefficients with which a model of such rows fits a chip, by name too."""
+    fixed = chip.package + chip.planned + chip.passing + _PLANNING + _NAMING + 8 * len(features)
+    fixed += sum(12 * chip.pointer + len(str(label)) for label in labels)
     if window:
         fixed += chip.stream + 4 * window * len(features)
-    # A column takes at least 24 bytes of coefficients, and brings its name and its work.
-    name = sum(len(each) + 3 for each in features) / len(features)
-    room = (chip.free - fixed) / 1.2
-    return int(max(room - (name + 4) * len(features), room / (1 + (name + 4) / 24))) // 100 * 100
+    # Each column that is kept brings its name and its work, and has a term for most labels.
+    each = sum(_name_bytes(name, chip) + 4 for name in features) / len(features)
+    least = 12 + 4 * min(len(labels), 4)
+    room = chip.free - fixed
+    return (
+        int(max((room - 2 * each * len(features)) / 1.2, room / (1.2 + each / least))) // 100 * 100
+    )
 
 
 def _is_planned(model: Model) -> bool:

@@ -22,8 +22,8 @@ class WLAN:
     def __init__(self, interface): self.room = int(open("room.txt").read())
     def active(self, on): pass
     def scan(self):
-        found = [(at, -45 - 9 * abs(at - 4 * self.room) + random.randint(-5, 5)) for at in range(14)]
-        return [(b"net", bytes([0, 1, 2, 3, 4, at]), 1, dbm, 0, 0) for at, dbm in found if dbm > -85]
+        found = [-45 - 9 * abs(at - 4 * self.room) + random.randint(-5, 5) for at in range(14)]
+        return [(b"net", bytes([at] * 6), 1, x, 0, 0) for at, x in enumerate(found) if x > -85]
 """
 
 

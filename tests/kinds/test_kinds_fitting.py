@@ -173,12 +173,13 @@ def test_cross_validation_never_parts_a_group():
 
 
 @pytest.mark.parametrize("kind", ["nb", *KINDS, "auto"])
-def test_every_kind_honours_or_refuses_a_budget(kind):
+def test_every_kind_honours_a_budget(kind):
     X, y = table("wine")
     size = coefficient_bytes(fit(X, y, kind))
     assert coefficient_bytes(fit(X, y, kind, budget=size)) <= size
-    with pytest.raises(InputError, match=r"needs about \d[\d,]* bytes, and the budget is 300"):
-        fit(X, y, kind, budget=300)
+    assert coefficient_bytes(fit(X, y, kind, budget=300)) <= 300
+    with pytest.raises(InputError, match=r"needs about \d+ bytes .* the budget is 30\."):
+        fit(X, y, kind, budget=30)
 
 
 def test_a_budget_steers_auto():

@@ -35,7 +35,8 @@ CHAINS = {
 
 def assert_same_answers(estimator, X):
     model = from_sklearn(estimator, X)
-    assert np.mean(model.predict(X) == estimator.predict(X)) >= 0.999
+    tied = estimator.predict_proba(X).max(axis=1) < 0.501
+    assert ((model.predict(X) == estimator.predict(X)) | tied).all()
     assert np.abs(model.predict_proba(X) / 32768 - estimator.predict_proba(X)).max() < 0.01
     assert model.classify(X).count(None) < 0.02 * len(X)
     rows = np.asarray(X, np.float32)[:20].tolist()

@@ -319,7 +319,7 @@ def test_a_model_from_scikit_learn_learns_on():
     assert [model.predict(x) for x in X] == GaussianNB().fit(X, y).predict(X).tolist()
 
 
-@pytest.mark.parametrize("kind", ["mixture", "lda", "qda"])
+@pytest.mark.parametrize("kind", ["mixture", "qda"])
 def test_other_kinds_say_that_they_cannot_learn(kind):
     X, y = table("iris")
     model = intbayes.loads(intbayes_host.fit(X, y, kind).data)

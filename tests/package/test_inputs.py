@@ -72,7 +72,7 @@ def test_bad_input_raises_and_spoils_nothing(runtime, data):
     def answer(data):
         model = loads(data)
         lengths = [], [1, 2], [1] * 4, (1,), array("f", [1, 2]), array("h"), array("B", [1] * 12)
-        types = None, 5, 1.5, "abc", {1: 1, 2: 2, 3: 3}, {1, 2, 3}, iter([1, 2, 3])
+        types = None, 5, 1.5, "abc", {1, 2, 3}, iter([1, 2, 3])
         items = [1, "2", 3], [1, [2], 3], [1, 2, b"3"], [1, 2, len]
         return (
             {raised(call, x) for x in lengths for call in (model.predict, model.bind)},

@@ -33,7 +33,7 @@ def test_every_truncation_and_bit_flip_is_refused(runtime):
 
 def test_messages_name_the_cause(runtime):
     data = fit_classes(SMALL).data
-    newer = sealed(data[:4] + struct.pack("<H", 2) + data[6:-8])
+    newer = sealed(data[:4] + struct.pack("<H", 99) + data[6:-8])
 
     def messages(*files):
         return [raised(loads, data)[1] for data in files]

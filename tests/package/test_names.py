@@ -1,10 +1,12 @@
 """Readings by name, columns that a model leaves out, and what an absent reading counts as."""
 
+import gc
 from functools import cache
 
 import numpy as np
 import pytest
 
+import intbayes
 import intbayes_host
 from samples import model_of, scans, table
 
@@ -96,6 +98,24 @@ def test_unused_names_stay_out_of_ram(micro):
     long = [name * 10 for name in names]
     large = intbayes_host.fit(X, y, "nb", features=long, budget=1200, absent=-100)
     assert micro(run, narrow("nb").data, large.data) < 1000  # the names are 7,000 bytes
+
+
+def test_a_short_heap_packs_the_names(micro):
+    def run(data, rows):
+        ballast = []
+        model = loads(data)
+        model.predict([0] * 120)
+        gc.collect()
+        while gc.mem_free() > 45_000:
+            ballast.append(bytes(2000))
+        return [model.distance(x) for x in rows], "place" in repr(model._names.place)
+
+    X, y, names = scans()
+    model = intbayes_host.fit(X, y, "lda", features=names, budget=2000, absent=-100)
+    rows = [row | {"ap_": 1, "é": 2, 7: 3} for row in heard(X[:9])]
+    rows[0][model.used[0]] = 300  # too large for a byte
+    micro.heap = "200K"
+    assert micro(run, model.data, rows) == (model.distance(rows).tolist(), True)
 
 
 def test_saving_keeps_the_names_and_only_such_models_need_version_2(runtime):

@@ -1,4 +1,4 @@
-"""Files of format version 1 keep opening, with the same answers."""
+"""Files of each format version keep opening, with the same answers."""
 
 import pytest
 
@@ -32,6 +32,22 @@ def test_statistics_are_there_to_learn_on_from():
     assert (model.learned, model.counts, model.labels[3]) == (True, [50, 50, 50, 2], 7)
     model.on_board.learn([9.25, 8.75, 9, 9], 7)
     assert [model.on_board.predict(x) for x in ([9, 9, 9, 9], FLOWER)] == [7, "versicolor"]
+
+
+def test_version_2_has_names_fills_and_room_to_learn(runtime):
+    def answer(data):
+        model = loads(data)
+        x = {"petal_length": 5, "petal_width": 1.5, "noise": 9}
+        found = [model.predict_proba(x), model.distance({"petal_length": 1}), len(model.features)]
+        model.learn({"petal_length": 9, "petal_width": 9}, 7)
+        return found + [model.predict({"petal_length": 9, "petal_width": 8})]
+
+    assert runtime(answer, (FOLDER / "named.ib").read_bytes()) == [
+        [0, 8766, 24002],
+        209693420,
+        5,
+        7,
+    ]
 
 
 def test_the_window_recipe(runtime):

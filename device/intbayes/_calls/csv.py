@@ -26,7 +26,7 @@ def learn_csv(learner: Learner, path: str, progress: "Progress", half_life: "int
         try:
             twin = _attach_twin(learner)
             with open(path, "rb") as file:
-                rows = _learn_lines(twin, file, path, progress, half_life)
+                rows = learn_lines(twin, file, path, progress, half_life)
             _adopt(learner, twin)
         finally:
             learner.twin = None
@@ -78,11 +78,11 @@ def _line(file: "BinaryIO", longest: int) -> str:
     return text
 
 
-def _learn_lines(
+def learn_lines(
     learner: Learner, file: "BinaryIO", path: str, progress: "Progress", half_life: "int | None"
 ) -> int:
     model, labels = learner.model, learner.model.labels
-    before, size = [tally.rows for tally in learner.tallies], file.seek(0, 2)
+    before, size = learner.rows(), file.seek(0, 2)
     file.seek(0)
     if file.read(3) != b"\xef\xbb\xbf":  # a byte order mark
         file.seek(0)
@@ -116,7 +116,7 @@ def _learn_lines(
             shown = percent
     if not rows:
         raise ValueError("%s has no rows of readings" % path)
-    counts = [tally.rows for tally in learner.tallies]
+    counts = learner.rows()
     for at, count in enumerate(before):
         counts[at] -= count
     _refuse_doubtful(counts, labels, len(before), path)
@@ -145,5 +145,5 @@ def _refuse_doubtful(rows: "list[int]", labels: "list[Label]", known: int, path:
             doubtful = rare or words < 0
         else:
             doubtful = rare and words <= 0 and not is_number(text, ",")
-        if doubtful:
+        if doubtful and rows[at]:
             raise ValueError("%s: '%s' may mark rows without a label; remove them" % (path, text))

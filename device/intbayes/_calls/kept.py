@@ -1,6 +1,6 @@
 """What `save` needs of files that exist already. A model that has learned seldom needs any."""
 
-from ..kernels.layout import OWN_THRESHOLD, TAG_STATISTICS
+from ..kernels.layout import OWN_THRESHOLD, TAG_MEANS, TAG_ROOM, TAG_STATISTICS
 from .origin import reopen, whole_one
 
 TYPE_CHECKING = False
@@ -23,6 +23,8 @@ def add_kept(
     try:
         for tag, _, _ in sections:  # a learner's are newer
             places.pop(tag, None)
+            if tag == TAG_MEANS:  # and it has taken the room
+                places.pop(TAG_ROOM, None)
         for (at, size), tag in sorted(zip(places.values(), places)):  # noqa: B905
             lost = OWN_THRESHOLD * (tag == TAG_STATISTICS and threshold != old)
             sections.append((tag, size, _chunks(file, at, size, lost)))

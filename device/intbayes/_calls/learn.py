@@ -21,6 +21,7 @@ from ..kernels.layout import (
     TABLE_WIDTH,
     TERM_SIZE,
 )
+from .half_life import limit_of
 from .inputs import checked
 from .plans import BLANK, Route, declined, engine
 from .steps import offset_steps
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from .._model import Model
-    from ..kernels.records import Function, Label, Words
+    from ..kernels.records import Function, Halves, Label, Words
 
     Result = TypeVar("Result")
 
@@ -98,7 +99,7 @@ class Learner:
     precisions: bytes  # see `usable` in quantize.py
     threshold: "float | None"  # the model's, for as long as it is ours to set
     root: int  # the cube root of that threshold after many rows, in Q.14
-    used: "list[int] | None"  # the positions that have cells, if the model's names are in its file
+    used: "Halves | None"  # the positions that have cells, if the model's names are in its file
     changes: int  # grows with every row, and is 0 only if no board has learned any
     others: "list[tuple[bytes, bytes]]"  # sections of its file that only the host reads
     twin: "Learner | None"  # takes the rows during `learn_csv`
@@ -107,7 +108,7 @@ class Learner:
     def add(self, x: object, label: "Label", half_life: "int | None" = None) -> None:
         """`learn`, for a caller that keeps threads apart."""
         # `rows` is the limit, then those added: another local would put the frame on the heap.
-        rows = MAX_COUNT if half_life is None else _limit(half_life)
+        rows = MAX_COUNT if half_life is None else limit_of(half_life)
         tally = self.ready.get(label, _NOBODY)  # handlers run only at branches, so not from here
         tally.cells[CELLS_LIMIT] = rows
         rows = tally.add(x) == 1
@@ -124,7 +125,7 @@ class Learner:
             x = x if isinstance(x, dict) else checked(x, model._width)
             x = part("_calls.names").names_of(model).row(x)
         with LOCK:
-            while not self._on_a_copy(x, label, _limit(half_life)):
+            while not self._on_a_copy(x, label, limit_of(half_life)):
                 pass
             self.model._stale, self.model._table[TABLE_WIDTH] = 1, RETIRED
             if self.twin:
@@ -175,6 +176,9 @@ class Learner:
         self.changes += 1
         cells[TABLE_WIDTH] = RETIRED  # for a `learn` that has `old` in hand
         return current
+
+    def rows(self) -> "list[int]":
+        return [tally.rows for tally in self.tallies]
 
     def weights(self, tallies: "list[Tally]") -> "list[int]":
         """Return each label's prior, on any scale. If they are fixed, a new one is average."""
@@ -237,14 +241,6 @@ class Learner:
             if self.model._stale:  # first, so that the two modules need not be in RAM together
                 self.rebuild()
             borrow("save", "save", self.model, path)
-
-
-def _limit(half_life: object) -> int:
-    if half_life is None:
-        return MAX_COUNT
-    if not isinstance(half_life, int) or not 2 <= half_life <= MAX_COUNT // 2:
-        raise ValueError("half_life must be a whole number of rows, from 2 to 2**25")
-    return 2 * half_life
 
 
 def learner(model: "Model") -> Learner:

@@ -1,5 +1,6 @@
 """Readings by name, and the values that stand in for missing ones."""
 
+import sys
 from array import array
 
 from .._parts import LOCK, part
@@ -7,29 +8,45 @@ from ..kernels.records import PLAN_RESCUE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from .._model import Model
-    from ..kernels.records import Call, Function, Plan
+    from ..kernels.records import Call, Function, Halves, Plan
+
+_ON_BOARD = sys.implementation.name == "micropython"
 
 
 class Names:
-    """It knows only the readings that the model uses."""
+    """It knows only the readings that the model uses. fetch.py fills in its fields."""
 
-    def __init__(self, model: "Model") -> None:
-        self.width = model._width
-        self.places: dict[str, int] = {}
-        # What missing readings count as. This is repeated to make a row, so one may serve for all.
-        self.fills: list[object] = [None]
-        if model._features:
-            for at, name in enumerate(model.features):
-                self.places[name] = at
-        else:
-            part("_calls.fetch").read_names(model, self)
+    width: int
+    used: "Halves"  # their positions
+    place: "Callable[[str], int | None]"  # gives a name's position
+    # What missing readings count as. This is repeated to make a row, so one may serve for all.
+    fills: "list[object]"
+    small: "array[int] | None"  # a row of those in signed bytes, if they are one such number
+
+    def _small_row(self, x: "dict[str, int]", row: "array[int]") -> "array[int] | None":
+        """Signal strengths and the like need only a quarter of a list's RAM."""
+        place = self.place
+        try:
+            for name in x:
+                at = place(name)
+                if at is not None:
+                    row[at] = value = x[name]
+                    if row[at] != value:  # MicroPython wraps round
+                        return None
+        except (TypeError, OverflowError):
+            return None
+        return row
 
     def row(self, x: object) -> object:
         """Return a whole row, for a dict or for a row with gaps. Anything else comes back."""
         fills = self.fills
         if isinstance(x, dict):
-            row, place = fills * (self.width // len(fills)), self.places.get
+            if small := self.small and self._small_row(x, self.small[:]):
+                return small
+            row, place = fills * (self.width // len(fills)), self.place
             for name in x:
                 at = place(name)
                 if at is not None:
@@ -40,7 +57,7 @@ class Names:
         if not isinstance(x, (list, tuple, array)) or len(x) != self.width:
             return x
         row = x  # type: ignore[assignment]
-        for at in self.places.values():
+        for at in self.used:
             value = x[at]
             if (value is None or value != value) and fills[at % len(fills)] is not None:
                 if row is x:
@@ -49,15 +66,44 @@ class Names:
         return row
 
 
+def packed(
+    text: bytes, ends: "Halves", slots: "Halves", used: "Halves"
+) -> "Callable[[str], int | None]":
+    """Return a slower `dict.get` in a third of the RAM. Name n is text[ends[n - 1] : ends[n]].
+
+    `slots` is a hash table of those numbers, with 0 for none.
+    """
+    size, hash_of = len(slots), hash
+
+    def place(name: str) -> "int | None":
+        slot = hash_of(name) % size
+        while number := slots[slot]:
+            if name.__class__ is str and text[ends[number - 1] : ends[number]] == name.encode():
+                return used[number - 1]
+            slot = (slot + 1) % size
+        return None
+
+    return place
+
+
 def names_of(model: "Model") -> Names:
     with LOCK:
-        model._names = names = model._names or Names(model)
-    return names
+        if not model._names:
+            private = _ON_BOARD and "intbayes._calls.fetch" not in sys.modules
+            fetch, names = part("_calls.fetch"), Names()
+            fetch.read_names(model, names, packed)
+            model._names = names
+            if private:  # or else one stale pointer on the stack would keep all of it
+                fetch.__dict__.clear()
+        return model._names
 
 
 def adopt(call: "Call", x: object) -> object:
-    """Serve a call that has no route. Its planner leaves RAM before the names come in."""
+    """Serve a call that has no route. The names come first, while the planner is out of RAM."""
     model: Model = call[1]  # type: ignore[assignment]
+    if len(call) == 3 and call[0][0] is model._table:  # a method whose plan is up to date
+        return answer(model, call, getattr(model, call[2]), x)  # type: ignore[call-overload]
+    names_of(model)
     return answer(model, call, part("_calls.plans").settled(call), x)
 
 

@@ -130,6 +130,9 @@ class Route:
         if self.name in ("predict_proba", "scores"):  # only the length counts, and must stay
             highest = max(table[row + ROW_SHAPE] >> HALF for row in row_starts(table))
             labels = [0] * max(len(labels), highest + 1)
+        width = model._width
+        if not model._features and self.name in ("classify", "distance"):
+            width = len(used_positions(table))
         return Plan(
             table=table,
             step=step,
@@ -140,7 +143,7 @@ class Route:
             types=types(self.home),
             labels=labels,
             coarseness=coarseness,
-            width=model._width if model._features else len(used_positions(table)),
+            width=width,
             threshold=model._threshold,
         )
 

@@ -57,7 +57,9 @@ def _save(direct: "list[bool]", model: "Model", path: str) -> None:
             if (model._learner, len(model.labels)) == (learner, labels):
                 break
         if learner:
-            sections.append(statistics(learner, labels))
+            # Only LDA has a projection and learns, and its learner writes its own section.
+            own = model._projection and learner.section(labels)  # type: ignore[attr-defined]
+            sections.append(own or statistics(learner, labels))
             sections += [(tag, len(data), (data,)) for tag, data in learner.others]
         old = origin and part("_calls.kept").add_kept(sections, origin, model.threshold)
         try:

@@ -27,6 +27,8 @@ TAG_WINDOW = b"WNDW"
 TAG_RATE = b"RATE"
 TAG_COLUMNS = b"COLS"
 TAG_STATISTICS = b"STAT"
+TAG_MEANS = b"MEAN"
+TAG_ROOM = b"ROOM"
 # From version 2, a model that leaves readings out or fills them in has these for TAG_FEATURES.
 NAMES_VERSION = 2
 TAG_NAMES = b"NAME"
@@ -102,6 +104,12 @@ SAVED_LABEL = "<II"  # rows, prior
 SAVED_LABEL_SIZE = 8
 SAVED_CELL = "<IqhIh"  # count, then the mean and the variance, each a mantissa and an exponent
 SAVED_CELL_SIZE = 20
+
+# The means section, from which LDA learns: this header, then the rows behind each ranked row.
+MEANS_HEADER = "<II"  # flags, and in Q.16 what the threshold is multiplied by at the first `learn`
+MEANS_HEADER_SIZE = 8
+RATIO_BITS = 16
+# The room section is a word for the size of a table in words, that table, and its projection.
 
 # The window section: this header, then a scale for each axis.
 RECIPE_HEADER = "<BBHH"  # version, axes, length, hop

@@ -3,6 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from ..kinds import all_kinds
 from . import options
 from .output import columns, show, some
 
@@ -34,6 +35,7 @@ def _summary(facts: "ModelFacts") -> list[tuple[str, str]]:
         ("Unknown", f"`classify` gives None past a distance of {facts['threshold']:,}"),
         ("Size", f"{facts['flash_bytes']:,} bytes of flash; about {facts['ram_bytes']:,} of RAM"),
         ("Fits", ", ".join(fits)),
+        ("Learns", _learning(facts)),
     ]
     if window := facts["window"]:
         shape = f"{window['length']} samples of {some(window['axes'])}, every {window['hop']}"
@@ -54,8 +56,19 @@ def _summary(facts: "ModelFacts") -> list[tuple[str, str]]:
     return rows
 
 
+def _learning(facts: "ModelFacts") -> str:
+    if facts["learns"]:
+        chips = facts["chips"].items()
+        room = {name: (chip["learning"] or 0) <= chip["free"] for name, chip in chips}
+        return ", ".join(f"{name} {'yes' if fits else 'no'}" for name, fits in room.items())
+    able = [kind.name for kind in all_kinds() if kind.learns or kind.learns_means]
+    if facts["model"] in able:
+        return "no, as its file lacks what learning needs; train it again"
+    return f"no; a model of kind {' or '.join(able)} does"
+
+
 def _chips(facts: "ModelFacts") -> list[str]:
-    titles = ["heap, estimated", "free", "kept", "to load", "by name"]
+    titles = ["heap, estimated", "free", "kept", "to load", "by name", "to learn"]
     rows = [
         [name, *("-" if size is None else f"{size:,}" for size in chip.values())]
         for name, chip in facts["chips"].items()

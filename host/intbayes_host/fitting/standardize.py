@@ -73,6 +73,10 @@ class Standardized:
         """Return differences between readings, standardized."""
         return differences[:, self._used] / self._scales
 
+    def standard_weights(self, weights: Floats) -> Floats:
+        """The inverse of `weights`."""
+        return weights[..., self._used] * self._scales
+
     def weights(self, weights: Floats) -> Floats:
         """Return the weights that do to readings what these do to standardized rows."""
         result = np.zeros((*weights.shape[:-1], len(self._used)))

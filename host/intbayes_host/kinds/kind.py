@@ -24,6 +24,7 @@ class Form:
     columns: int = 0  # how many of the best to keep, or 0 for all
     together: bool = False  # whether the best are chosen as a team, or each for itself
     rank: int = 0  # the most directions to project onto, or 0 for no limit
+    spare: int = 0  # further directions, in which only classes yet to be learned may differ
 
     @property
     def name(self) -> str:
@@ -58,6 +59,7 @@ class Kind(ABC):
     name: str  # as in the registry and in a model file
     takes_missing: bool  # whether a board can answer without some of the readings
     learns = False  # whether a board can go on learning from `Gaussians.moments`
+    learns_means = False  # whether it can learn by moving the means behind a fixed projection
     always_fits = False  # whether any table makes one, so that "auto" can fall back on it
     parts: tuple[int, ...] = (1,)  # the sizes to try if this kind is asked for, smallest first
     auto_parts: tuple[int, ...] = (1,)  # and those that "auto" tries

@@ -3,11 +3,14 @@
 Any rotation of the projection scores the same, so it is made triangular: zeros cost nothing.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..fitting.fitter import Fitter
 from ..fitting.gaussians import Gaussians, Projection
+from ..fitting.standardize import Standardized
 from ..modelfile.board_code import Quantized
 from ..quantizing.projected import quantize_projected
 from .kind import Form, Kind, Shape
@@ -18,6 +21,7 @@ _NEGLIGIBLE = 1e-13  # of the largest squared distance between means: float64's 
 class Linear(Kind):
     name = "lda"
     takes_missing = False
+    learns_means = True
     auto_parts = (1, 2, 4, 8)
 
     def has_covariances(self, form: Form) -> bool:
@@ -46,13 +50,29 @@ class Linear(Kind):
             centred = slopes - slopes.mean(axis=0)
             vectors = _principal(centred, means - means.mean(axis=0))[0][:, : form.rank]
             slopes = (vectors - vectors[0]) @ (vectors.T @ centred)
-        return linear(split.owners, split.log_weights, slopes, means, variances, form.rank)
+        model = linear(split.owners, split.log_weights, slopes, means, variances, form.rank)
+        return _with_spare(model, covariance, standard, form.spare) if form.spare else model
 
     def encode(self, model: Gaussians) -> Quantized:
         return quantize_projected(model)
 
 
 KIND = Linear()
+
+
+def _with_spare(
+    model: Gaussians, covariance: Floats, standard: Standardized, count: int
+) -> Gaussians:
+    """Whiten more directions: those in which the readings vary most, as new classes will too."""
+    assert model.projection
+    squares, axes = np.linalg.eigh(covariance)
+    deviations, axes = np.sqrt(squares[::-1]), axes[:, ::-1]
+    own = standard.standard_weights(model.projection.matrices[0]) @ axes * deviations
+    basis = np.linalg.qr(np.hstack([own.T, np.eye(len(axes), count)]))[0]
+    matrix = np.linalg.qr(standard.weights(basis.T / deviations @ axes.T))[1]
+    means = model.projection.means @ matrix.T
+    projection = replace(model.projection, matrices=matrix[None])
+    return replace(model, means=means, variances=np.ones_like(means), projection=projection)
 
 
 def _principal(slopes: Floats, steps: Floats) -> tuple[Floats, Floats]:

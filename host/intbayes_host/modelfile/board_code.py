@@ -93,8 +93,8 @@ def check_inputs(model: intbayes.Model) -> None:
     """Raise ValueError unless a board could take readings by name, and fill in missing ones."""
     names = model.features
     _file.require(isinstance(names, list) and len(names) == model._width)
-    places = _names.names_of(model).places
-    _file.require(all(names[at] == name for name, at in places.items()))
+    found = _names.names_of(model)
+    _file.require(all(found.place(str(names[at])) == at for at in found.used))
 
 
 def check_window(model: intbayes.Model) -> None:

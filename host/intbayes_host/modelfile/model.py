@@ -39,6 +39,10 @@ class Model:
         # Whether a board has learned anything, and how many rows each label has had.
         self.learned = bool(statistics and statistics.learned)
         self.counts: list[int] | None = statistics.labels["rows"].tolist() if statistics else None
+        if means := self.sections.means:
+            owners = [row.label for row in self.sections.table.rows]
+            self.learned = means.learned
+            self.counts = np.bincount(owners, means.counts, len(self.labels)).astype(int).tolist()
 
     def __repr__(self) -> str:
         shape = f"{len(self.features)} features, {len(self.labels)} classes"

@@ -13,6 +13,7 @@ from ..errors import InputError
 from . import board_code
 from .data_sections import Columns, rate_from_bytes
 from .inputs_section import Inputs
+from .means_section import Means
 from .projection_section import ProjectionSection
 from .statistics_section import Statistics
 from .table_section import Table
@@ -73,6 +74,11 @@ class Sections:
         except ValueError as error:
             raise InputError(f"Cannot use the model: {error}.") from error
         return Window.from_bytes(data, self._on_board.features)
+
+    @cached_property
+    def means(self) -> Means | None:
+        data = self._contents.get(layout.TAG_MEANS)
+        return None if data is None else Means.from_bytes(data, len(self.table.rows))
 
     @cached_property
     def statistics(self) -> Statistics | None:

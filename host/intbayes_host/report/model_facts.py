@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from ..arrays import Label
-from ..costs import CHIPS, Chip, heap_bytes, named_heap_bytes, peak_heap_bytes
+from ..costs import CHIPS, Chip, heap_bytes, learning_heap_bytes, named_heap_bytes, peak_heap_bytes
 from ..modelfile import Model
 from ..modelfile.table_section import LANE_BITS, Lanes
 from ..modelfile.window_section import Window
@@ -31,6 +31,7 @@ class ChipFacts(TypedDict):
     kept: int
     peak: int
     by_name: int | None  # the peak with readings in a dict
+    learning: int | None  # the peak to learn a label and save
 
 
 class ModelFacts(TypedDict):
@@ -41,6 +42,7 @@ class ModelFacts(TypedDict):
     absent: float | None  # what every missing reading counts as
     fills: dict[str, float]  # the same for each feature, where that differs
     learned: bool
+    learns: bool
     window: WindowFacts | None
     rate: float | None  # of the samples, in hertz
     words: dict[str, list[str]]  # of each feature that was text, for 0, 1, 2...
@@ -63,6 +65,7 @@ def model_facts(model: Model) -> ModelFacts:
         "kept": model.used,
         "absent": inputs.absent,
         "fills": {name: value for name, value in fills if value == value},
+        "learns": model.counts is not None,
         "learned": model.learned,
         "window": _window(window) if window else None,
         "rate": model.sections.rate,
@@ -82,6 +85,7 @@ def _chip(model: Model, chip: Chip) -> ChipFacts:
         "kept": heap_bytes(model, chip),
         "peak": peak_heap_bytes(model, chip),
         "by_name": None if model.sections.window else named_heap_bytes(model, chip),
+        "learning": learning_heap_bytes(model, chip),
     }
 
 

@@ -1,6 +1,6 @@
 """Checks every kernel and feature on a board, against the host.
 
-The models in this folder also pin version 1 of the file format. Never write them again.
+The models in this folder also pin each version of the file format. Never write them again.
 """
 
 import runpy
@@ -25,6 +25,7 @@ _CASES = {  # name: (function in cases.py, model)
     "mixture": ("scoring", "mixture"),
     "LDA": ("scoring", "lda"),
     "QDA": ("scoring", "qda"),
+    "columns left out": ("scoring", "named"),
     "offsets": ("scoring", "offset"),
     "a model that learned": ("scoring", "learned"),
     "kinds of input": ("inputs", "nb"),

@@ -20,12 +20,14 @@ from .evaluation import Evaluation, answerable, evaluate
 from .selection import Candidate, select
 from .serialize import serialize
 from .settings import Settings
+from .teaching import spare_directions, teaching_sections
 from .threshold import threshold, unseen_distances
 
 if TYPE_CHECKING:
     from ..reading import Table
 
 TEST_SHARE = 0.3
+_ROWS_TO_COMPARE = 1000
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,9 @@ def train(
             method = f"a stratified {shares} split of {units} (seed {settings.seed})"
             method += ", then refitted on all rows"
             like = _fit(form, rest, settings)
-            evaluation = evaluate(_finished(like, form, rest, settings), like, held_out, method)
+            evaluation = evaluate(
+                _finished(like, form, rest, settings, False), like, held_out, method
+            )
         else:
             method = "the training rows, as there are too few to hold any out"
             evaluation = evaluate(model, gaussians, data, method)
@@ -92,7 +96,9 @@ def _fit(form: Form, data: Dataset, settings: Settings) -> Gaussians:
     return form.fit(Fitter(data, class_priors(settings.priors, data), settings.seed))
 
 
-def _finished(gaussians: Gaussians, form: Form, data: Dataset, settings: Settings) -> Model:
+def _finished(
+    gaussians: Gaussians, form: Form, data: Dataset, settings: Settings, final: bool = True
+) -> Model:
     distances = unseen_distances(
         gaussians, lambda rest: _fit(form, rest, settings), data, settings.seed
     )
@@ -100,6 +106,11 @@ def _finished(gaussians: Gaussians, form: Form, data: Dataset, settings: Setting
     priors = settings.priors
     learned = priors is None or isinstance(priors, str) and priors == "learned"
     others = data_sections(data.columns, data.rate)
+    if final:
+        spare = spare_directions(gaussians, settings.budget)
+        roomy = _fit(replace(form, spare=spare), data, settings) if spare else None
+        sample = data.X[data.sample(_ROWS_TO_COMPARE, settings.seed).rows]
+        others |= teaching_sections(gaussians, data.class_counts().astype(float), sample, roomy)
     return serialize(gaussians, data.labels, data.features, limit, data.window, not learned, others)
 
 
