@@ -104,9 +104,7 @@ def peak_heap_bytes(model: Model, chip: Chip) -> int:
 def named_heap_bytes(model: Model, chip: Chip) -> int:
     """Estimate the free heap that a board needs to load this model and predict from a dict."""
     names = sum(_name_bytes(name, chip) for name in model.used) + _NAMING
-    fills = model.sections.inputs.fills
-    in_bytes = (fills == fills[0]).all() and fills[0] in range(-128, 128)
-    row = len(model.features) * (2 if in_bytes else 2 * chip.pointer)
+    row = _row_bytes(len(model.features), model.sections.inputs.absent, chip)
     return max(peak_heap_bytes(model, chip), _planning_bytes(model, chip) + names + row)
 
 
@@ -132,19 +130,30 @@ def _name_bytes(name: str, chip: Chip) -> int:
     return size + (10 if chip.free < _SHORT_HEAP else 12 * chip.pointer)
 
 
-def budget_for(chip: Chip, features: list[str], labels: list[Label], window: int) -> int:
+def budget_for(
+    chip: Chip, features: list[str], labels: list[Label], window: int, absent: float | None
+) -> int:
     """Return the bytes of coefficients with which a model of such rows fits a chip, by name too."""
-    fixed = chip.package + chip.planned + chip.passing + _PLANNING + _NAMING + 8 * len(features)
-    fixed += sum(12 * chip.pointer + len(str(label)) for label in labels)
+    width = len(features)
+    room = chip.free - chip.package - chip.planned - chip.passing - _PLANNING
+    room -= sum(12 * chip.pointer + len(str(label)) for label in labels)
     if window:
-        fixed += chip.stream + 4 * window * len(features)
-    # Each column that is kept brings its name and its work, and has a term for most labels.
-    each = sum(_name_bytes(name, chip) + 4 for name in features) / len(features)
-    least = 12 + 4 * min(len(labels), 4)
-    room = chip.free - fixed
-    return (
-        int(max((room - 2 * each * len(features)) / 1.2, room / (1.2 + each / least))) // 100 * 100
-    )
+        room -= chip.stream + 4 * window * width
+    column = 12 + 4 * min(len(labels) // 2, 8)  # few take fewer bytes of coefficients
+
+    def most(fixed: int, each: float) -> float:
+        """Every column that is kept takes `each` more bytes."""
+        return max((room - fixed - each * width) / 1.2, (room - fixed) / (1.2 + each / column))
+
+    name = sum(_name_bytes(each, chip) for each in features) / width
+    text = 0 if absent is not None else sum(map(len, features)) / width + 3
+    by_name = most(_NAMING + _row_bytes(width, absent, chip), name + text + 4)
+    return int(min(most(8 * width, text + 4), by_name)) // 100 * 100
+
+
+def _row_bytes(width: int, absent: float | None, chip: Chip) -> int:
+    """A dict becomes a row, of bytes if possible."""
+    return 2 * width * (1 if absent in range(-128, 128) else chip.pointer)
 
 
 def _is_planned(model: Model) -> bool:

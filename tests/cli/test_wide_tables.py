@@ -36,7 +36,7 @@ def wide(cli):
 def test_train_says_what_it_kept(cli, wide):
     flags = "--absent", "-100", "--model", "lda", "--budget", "1000", "--report", "r.html"
     out = cli("train", "scans.csv", *flags)
-    assert re.search(r"^Kept +\d+ of \d+ columns, in \d+ of 1,000 bytes", out, re.MULTILINE)
+    assert re.search(r"^Kept +\d+ of 120 columns, in \d+ of 1,000 bytes", out, re.MULTILINE)
     assert len(out.splitlines()) < 30
     facts = cli.json("inspect", "model.ib")
     assert facts["absent"] == -100 and len(facts["formats"]) == len(facts["kept"]) < 40

@@ -129,7 +129,9 @@ def _budget(args: argparse.Namespace, table: "Table") -> int | None:
 
     if not args.board:
         return args.budget
-    room = budget_for(CHIPS[args.board], table.features, table.labels, args.window or 0)
+    room = budget_for(
+        CHIPS[args.board], table.features, table.labels, args.window or 0, args.absent
+    )
     if room <= 0:
         raise InputError(
             f"An {CHIPS[args.board].name} has no heap left for a model beside these labels and "

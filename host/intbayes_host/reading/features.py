@@ -131,12 +131,11 @@ def check_features(
             f"{sheet.name}: {len(features):,} features, but the limit is {MAX_FEATURES:,}. "
             "Leave some out with --ignore."
         )
-    for column in features:
+    for column in () if sparse else features:
         if column.is_empty:
             raise InputError(f"{sheet.name}: {column.mention} is empty, so it cannot be a feature.")
-        if not sparse:
-            sheet.require_everywhere(
-                column,
-                "Name it the same in both, leave it out with --ignore, or say with --absent what "
-                "it counts as.",
-            )
+        sheet.require_everywhere(
+            column,
+            "Name it the same in both, leave it out with --ignore, or say with --absent what "
+            "it counts as.",
+        )

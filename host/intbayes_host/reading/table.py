@@ -71,6 +71,8 @@ def read_table(
     classes = _classes(sheet, column, label_from, Spelling(match_case), notes)
     labelling = (column.members or (column,)) if column else ()
     unused |= choosing.not_readings(sheet, spare, column, classes)
+    if absent is not None:  # then a named column without a value is a constant one
+        unused = {c: why for c, why in unused.items() if not (why == "empty" and c.name)}
     unused = {c: unused[c] for c in sheet.columns if c in unused and c not in labelling}
     features = [c for c in sheet.columns if c not in unused and c not in labelling]
     choosing.check_features(sheet, features, unused, absent is not None)

@@ -25,7 +25,7 @@ _CASES = {  # name: (function in cases.py, model)
     "mixture": ("scoring", "mixture"),
     "LDA": ("scoring", "lda"),
     "QDA": ("scoring", "qda"),
-    "columns left out": ("scoring", "named"),
+    "format version 2": ("scoring", "named"),
     "offsets": ("scoring", "offset"),
     "a model that learned": ("scoring", "learned"),
     "kinds of input": ("inputs", "nb"),

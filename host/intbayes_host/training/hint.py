@@ -54,8 +54,9 @@ def better_kind(data: Dataset, settings: Settings) -> Hint | None:
         return None
     best = max(hits, key=lambda form: weights @ hits[form])
     gains = weights * (hits[best].astype(int) - usual)
-    error = np.sqrt(gains @ gains * len(held.rows) / held.independent_count())
-    if gains.sum() < max(_CLEAR_LEAD, _CLEAR_ERRORS * error):
+    # Rows of one recording are alike, so the lead must also pass one error counted in recordings.
+    errors = max(_CLEAR_ERRORS, np.sqrt(len(held.rows) / held.independent_count()))
+    if gains.sum() < max(_CLEAR_LEAD, errors * np.sqrt(gains @ gains)):
         return None
     choice = best.kind.name if best.parts in best.kind.parts else AUTO
     return Hint(best.kind.name, choice, float(weights @ hits[best]), float(weights @ usual))
