@@ -7,8 +7,10 @@ from ._parts import part
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import ModuleType
 
     from ._calls.learn import Learner
+    from ._calls.names import Names
     from ._calls.stream import Stream
     from .kernels.records import Call, Label, Readings, Words
 
@@ -28,7 +30,9 @@ class Model:
     kernel: str
     kernel_reason: str
 
-    _features: bytes  # as JSON
+    _features: bytes  # as JSON; empty if it leaves readings out or fills them in
+    _fills: bool  # whether it does the latter; set only if `_features` is empty
+    _names: "Names | None"
     _width: int
     _threshold: "list[float]"  # holds one, and is shared with the plans
     _table: "Words"
@@ -44,7 +48,7 @@ class Model:
 
     @property
     def features(self) -> "list[str]":
-        return json.loads(self._features)
+        return json.loads(self._features or part("_calls.fetch").all_names(self))
 
     @property
     def threshold(self) -> float:
@@ -61,9 +65,7 @@ class Model:
 
     def learn(self, x: "Readings", label: "Label", half_life: "int | None" = None) -> None:
         """Add a row of readings to what the model knows of a label."""
-        (self._learner or part("_calls.plans", "_calls.learn").learner(self)).learn(
-            x, label, half_life
-        )
+        (self._learner or _teacher(self).learner(self)).learn(x, label, half_life)
 
     def learn_csv(
         self,
@@ -72,7 +74,7 @@ class Model:
         half_life: "int | None" = None,
     ) -> int:
         """Learn every row of a file or none, and return their number."""
-        return part("_calls.plans", "_calls.learn").learn_csv(self, str(path), progress, half_life)
+        return _teacher(self).learn_csv(self, str(path), progress, half_life)
 
     def save(self, path: object) -> None:
         """Write the model's file, safely against a power cut."""
@@ -85,6 +87,12 @@ class Model:
         return part("_calls.stream").Stream(self)
 
 
+def _teacher(model: Model) -> "ModuleType":
+    return part("_calls.means") if model._projection else part("_calls.plans", "_calls.learn")
+
+
 def rescue(call: "Call", x: object) -> object:
     """Takes over from a method's first plan."""
+    if isinstance(x, dict):
+        return part("_calls.names").adopt(call, x)
     return part("_calls.plans").adopt(call).rescue(call, x)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from intbayes.kernels import layout
 
+from .arrays import Label
 from .modelfile import Model
 
 # Instructions. tests/emulated/test_costs.py holds them to the shipped code.
@@ -40,6 +41,9 @@ CHIPS = {  # by sys.platform
     "rp2": Chip("RP2040", 180_000, 5_900, 7_750, 3_200, 8_000),  # its machine code is on the heap
 }
 _PLANNING = 5_000  # more again, for a moment, where there is more to plan
+_NAMING = 1_000  # more than that, to take readings by name
+_SHORT_HEAP = 50_000  # with less free, a board packs the names
+_LEARNING = 6_000  # more than planning, for the code that learns and saves
 SIMULATED = Chip("simulated", 0, 9_300, 4_900, 5_500, 12_500, pointer=8)
 
 
@@ -76,7 +80,7 @@ def heap_bytes(model: Model, chip: Chip = CHIPS["esp32"]) -> int:
     """
     sections, table, block = model.sections, model.sections.table, 4 * chip.pointer
     work = 4 * (table.scores_end + len(table.rows))
-    texts = [label.encode() for label in model.labels if isinstance(label, str)]
+    texts = [label.encode(errors="replace") for label in model.labels if isinstance(label, str)]
     sizes = [chip.package, coefficient_bytes(model), sections.size(layout.TAG_FEATURES) + 1]
     sizes += [_list_bytes(len(model.labels), chip), sections.size(layout.TAG_WINDOW)]
     sizes += [block + len(text) + 1 for text in texts]
@@ -95,6 +99,61 @@ def peak_heap_bytes(model: Model, chip: Chip) -> int:
     """Estimate the free heap that a board needs to load this model and predict, or to verify it."""
     passing = chip.passing + _PLANNING * _is_planned(model) + 8 * len(model.features)
     return heap_bytes(model, chip) + passing + coefficient_bytes(model) // 5  # gaps in the heap
+
+
+def named_heap_bytes(model: Model, chip: Chip) -> int:
+    """Estimate the free heap that a board needs to load this model and predict from a dict."""
+    names = sum(_name_bytes(name, chip) for name in model.used) + _NAMING
+    row = _row_bytes(len(model.features), model.sections.inputs.absent, chip)
+    return max(peak_heap_bytes(model, chip), _planning_bytes(model, chip) + names + row)
+
+
+def learning_heap_bytes(model: Model, chip: Chip) -> int | None:
+    """Estimate the same for learning one new label and saving, if the model can learn."""
+    sections, table = model.sections, model.sections.size(layout.TAG_TABLE)
+    if sections.means:  # a second table, beside the first
+        state = max(sections.size(layout.TAG_ROOM), table) + table
+    elif sections.statistics:
+        state = table + 4 * (layout.CELL_SIZE + 2) * len(model.used) * (len(model.labels) + 1)
+    else:
+        return None
+    return _planning_bytes(model, chip) + _LEARNING + state + 4 * len(model.features)
+
+
+def _planning_bytes(model: Model, chip: Chip) -> int:
+    kept = heap_bytes(model, chip) + chip.planned * (not _is_planned(model))
+    return kept + chip.passing + _PLANNING + coefficient_bytes(model) // 5
+
+
+def _name_bytes(name: str, chip: Chip) -> int:
+    size = len(name.encode(errors="replace"))
+    return size + (10 if chip.free < _SHORT_HEAP else 12 * chip.pointer)
+
+
+def budget_for(
+    chip: Chip, features: list[str], labels: list[Label], window: int, absent: float | None
+) -> int:
+    """Return the bytes of coefficients with which a model of such rows fits a chip, by name too."""
+    width = len(features)
+    room = chip.free - chip.package - chip.planned - chip.passing - _PLANNING
+    room -= sum(12 * chip.pointer + len(str(label)) for label in labels)
+    if window:
+        room -= chip.stream + 4 * window * width
+    column = 12 + 4 * min(len(labels) // 2, 8)  # few take fewer bytes of coefficients
+
+    def most(fixed: int, each: float) -> float:
+        """Every column that is kept takes `each` more bytes."""
+        return max((room - fixed - each * width) / 1.2, (room - fixed) / (1.2 + each / column))
+
+    name = sum(_name_bytes(each, chip) for each in features) / width
+    text = 0 if absent is not None else sum(map(len, features)) / width + 3
+    by_name = most(_NAMING + _row_bytes(width, absent, chip), name + text + 4)
+    return int(min(most(8 * width, text + 4), by_name)) // 100 * 100
+
+
+def _row_bytes(width: int, absent: float | None, chip: Chip) -> int:
+    """A dict becomes a row, of bytes if possible."""
+    return 2 * width * (1 if absent in range(-128, 128) else chip.pointer)
 
 
 def _is_planned(model: Model) -> bool:

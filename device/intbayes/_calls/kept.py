@@ -1,6 +1,6 @@
 """What `save` needs of files that exist already. A model that has learned seldom needs any."""
 
-from ..kernels.layout import OWN_THRESHOLD, TAG_STATISTICS
+from ..kernels.layout import OWN_THRESHOLD, TAG_MEANS, TAG_ROOM, TAG_STATISTICS
 from .origin import reopen, whole_one
 
 TYPE_CHECKING = False
@@ -21,6 +21,10 @@ def add_kept(
     """Add the sections that loading left in the model's file. Return that, for closing."""
     file, places, old = reopen(origin)
     try:
+        for tag, _, _ in sections:  # a learner's are newer
+            places.pop(tag, None)
+            if tag == TAG_MEANS:  # and it has taken the room
+                places.pop(TAG_ROOM, None)
         for (at, size), tag in sorted(zip(places.values(), places)):  # noqa: B905
             lost = OWN_THRESHOLD * (tag == TAG_STATISTICS and threshold != old)
             sections.append((tag, size, _chunks(file, at, size, lost)))

@@ -13,6 +13,7 @@ from ..kernels.layout import (
     CELL_SIZE,
     CELLS_LIMIT,
     FIRST_LANE,
+    LOW_HALF,
     MAX_COUNT,
     RETIRED,
     ROW_TERMS,
@@ -20,6 +21,7 @@ from ..kernels.layout import (
     TABLE_WIDTH,
     TERM_SIZE,
 )
+from .half_life import limit_of
 from .inputs import checked
 from .plans import BLANK, Route, declined, engine
 from .steps import offset_steps
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from .._model import Model
-    from ..kernels.records import Function, Label, Words
+    from ..kernels.records import Function, Halves, Label, Words
 
     Result = TypeVar("Result")
 
@@ -97,6 +99,7 @@ class Learner:
     precisions: bytes  # see `usable` in quantize.py
     threshold: "float | None"  # the model's, for as long as it is ours to set
     root: int  # the cube root of that threshold after many rows, in Q.14
+    used: "Halves | None"  # the positions that have cells, if the model's names are in its file
     changes: int  # grows with every row, and is 0 only if no board has learned any
     others: "list[tuple[bytes, bytes]]"  # sections of its file that only the host reads
     twin: "Learner | None"  # takes the rows during `learn_csv`
@@ -105,7 +108,7 @@ class Learner:
     def add(self, x: object, label: "Label", half_life: "int | None" = None) -> None:
         """`learn`, for a caller that keeps threads apart."""
         # `rows` is the limit, then those added: another local would put the frame on the heap.
-        rows = MAX_COUNT if half_life is None else _limit(half_life)
+        rows = MAX_COUNT if half_life is None else limit_of(half_life)
         tally = self.ready.get(label, _NOBODY)  # handlers run only at branches, so not from here
         tally.cells[CELLS_LIMIT] = rows
         rows = tally.add(x) == 1
@@ -117,8 +120,12 @@ class Learner:
             self.model._stale, self.model._table[TABLE_WIDTH] = 1, RETIRED
 
     def _add_slowly(self, x: object, label: "Label", half_life: "int | None") -> None:
+        model = self.model
+        if isinstance(x, dict) or self.used and model._fills:
+            x = x if isinstance(x, dict) else checked(x, model._width)
+            x = part("_calls.names").names_of(model).row(x)
         with LOCK:
-            while not self._on_a_copy(x, label, _limit(half_life)):
+            while not self._on_a_copy(x, label, limit_of(half_life)):
                 pass
             self.model._stale, self.model._table[TABLE_WIDTH] = 1, RETIRED
             if self.twin:
@@ -134,8 +141,9 @@ class Learner:
 
     def _on_a_copy(self, x: object, label: "Label", limit: int) -> bool:
         """Replace or add the label's tally, unless a handler learns in the meantime."""
-        labels, width, count = self.model.labels, self.model._width, len(self.model.labels)
-        readings = list(checked(x, width))
+        labels, width, count = self.model.labels, len(self.precisions), len(self.model.labels)
+        whole = checked(x, self.model._width)
+        readings = [whole[at] for at in self.used] if self.used else list(whole)
         if label in labels:
             at = labels.index(label)
             old = self.tallies[at]
@@ -154,7 +162,8 @@ class Learner:
             if not added:
                 borrow("refit", "add_misfits", route, tally, readings, work)
         tally.add = add
-        ready = tally if plan and tally.offsets == old.offsets and not self.twin else _NOBODY
+        direct = plan and tally.offsets == old.offsets and not (self.twin or self.used)
+        ready = tally if direct else _NOBODY
         # No branch from the test to the stores, so no handler can come between them.
         tallies = self.tallies[:]
         current = (old.rows == tally.rows) & (tallies[at : at + 1] == [old] * (at < count))
@@ -167,6 +176,9 @@ class Learner:
         self.changes += 1
         cells[TABLE_WIDTH] = RETIRED  # for a `learn` that has `old` in hand
         return current
+
+    def rows(self) -> "list[int]":
+        return [tally.rows for tally in self.tallies]
 
     def weights(self, tallies: "list[Tally]") -> "list[int]":
         """Return each label's prior, on any scale. If they are fixed, a new one is average."""
@@ -181,7 +193,7 @@ class Learner:
         model, changes, tallies = self.model, self.changes, self.tallies
         if not tallies:
             raise ValueError("this model has learned nothing yet; call learn first")
-        width, weights = model._width, self.weights(tallies)
+        width, weights = len(self.precisions), self.weights(tallies)
         # The likeliest rows go first, as a good score early lets the kernel drop others sooner.
         order = sorted(range(len(weights)), key=lambda at: at - (weights[at] << 10))
         weights = sorted(weights, reverse=True)
@@ -198,6 +210,10 @@ class Learner:
             and self.fit(table, cells, order, array("I", weights), self.precisions, table[:8])
         ):
             made = borrow("rebuild", "table_of", tallies, self.precisions, order, weights, table)
+        if self.used:
+            for lane in range(FIRST_LANE, table[TABLE_ROWS]):
+                position = table[lane] & LOW_HALF
+                table[lane] += self.used[position] - position
         own = self.threshold
         threshold = self._threshold(tallies) if own == model.threshold else own
         # No branch among the stores, so no handler can see them half done.
@@ -205,14 +221,14 @@ class Learner:
         model._threshold[0] = (model._threshold[0], threshold)[ours]  # type: ignore[assignment]
         self.threshold = (None, threshold)[ours]
         current = self.changes == changes  # or else a handler has learned more
-        table[TABLE_WIDTH] = (RETIRED, width)[current]
+        table[TABLE_WIDTH] = (RETIRED, model._width)[current]
         model._table[TABLE_WIDTH] = RETIRED
         model._table, model._offsets, model._coarseness = table, made[1], made[2]
         model._stale = 1 - current
 
     def _threshold(self, tallies: "list[Tally]") -> int:
         """Return the distance that 1% of Gaussian readings pass."""
-        width, count = self.model._width, 0
+        width, count = len(self.precisions), 0
         for tally in tallies:
             for at in range(FIRST_LANE + width + CELL_COUNT, len(tally.cells), CELL_SIZE):
                 count += tally.cells[at]
@@ -225,14 +241,6 @@ class Learner:
             if self.model._stale:  # first, so that the two modules need not be in RAM together
                 self.rebuild()
             borrow("save", "save", self.model, path)
-
-
-def _limit(half_life: object) -> int:
-    if half_life is None:
-        return MAX_COUNT
-    if not isinstance(half_life, int) or not 2 <= half_life <= MAX_COUNT // 2:
-        raise ValueError("half_life must be a whole number of rows, from 2 to 2**25")
-    return 2 * half_life
 
 
 def learner(model: "Model") -> Learner:

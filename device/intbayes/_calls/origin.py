@@ -58,6 +58,17 @@ def reopen(origin: "tuple[str | bytes, bytes] | None") -> "tuple[BinaryIO, Place
     raise ValueError(str(source) + " has changed or gone since it was loaded; load it again")
 
 
+def other_sections(
+    model: "Model", file: "BinaryIO", places: "Places"
+) -> "list[tuple[bytes, bytes]]":
+    """Return what a learner must hold for saving. A model whose names are there keeps its file."""
+    found = []
+    for tag, (at, size) in places.items() if model._features else ():
+        file.seek(at)
+        found.append((tag, file.read(size)))
+    return found
+
+
 def statistics_head(
     file: "BinaryIO", place: "tuple[int, int]", width: int, count: int
 ) -> "tuple[int, bytes, list[tuple[int, int]]]":
@@ -73,7 +84,7 @@ def statistics_head(
     return flags, precisions, labels
 
 
-def check_statistics(model: "Model", section: bytes) -> None:
+def check_statistics(model: "Model", section: bytes, width: int) -> None:
     """For the host: raise ValueError unless a board could learn on from this section."""
     require(model.kind == "nb")
-    statistics_head(BytesIO(section), (0, len(section)), model._width, len(model.labels))
+    statistics_head(BytesIO(section), (0, len(section)), width, len(model.labels))

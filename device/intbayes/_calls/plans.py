@@ -10,6 +10,7 @@ from ..kernels.layout import FIRST_LANE, HALF, ROW_SHAPE, TABLE_WIDTH
 from ..kernels.records import Plan, Step
 from .inputs import checked, has_gaps, in_place
 from .steps import answer_steps, row_starts
+from .used import used_positions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -130,6 +131,9 @@ class Route:
         if self.name in ("predict_proba", "scores"):  # only the length counts, and must stay
             highest = max(table[row + ROW_SHAPE] >> HALF for row in row_starts(table))
             labels = [0] * max(len(labels), highest + 1)
+        width = model._width
+        if not model._features and self.name in ("classify", "distance"):
+            width = len(used_positions(table))
         return Plan(
             table=table,
             step=step,
@@ -140,7 +144,7 @@ class Route:
             types=types(self.home),
             labels=labels,
             coarseness=coarseness,
-            width=model._width,
+            width=width,
             threshold=model._threshold,
         )
 
@@ -182,9 +186,19 @@ class Route:
 
     def rescue(self, call: "Call", x: object) -> object:
         model = self.model
-        readings = checked(x, self.fixed[0][TABLE_WIDTH] if self.fixed else model._width)
+        if isinstance(x, dict) and not self.fixed:
+            return part("_calls.names").answer(model, self.call, self.function(), x)
+        used = readings = checked(x, self.fixed[0][TABLE_WIDTH] if self.fixed else model._width)
+        if not (model._features or self.fixed):
+            used = [readings[at] for at in used_positions(model._table)]
+            if model._fills and has_gaps(used):
+                names = part("_calls.names")
+                if (row := names.names_of(model).row(readings)) is not readings:
+                    if readings is not x:
+                        return self.function()(row)
+                    return names.answer(model, self.call, self.function(), x)
         with LOCK:
-            if not self.gaps and has_gaps(readings):
+            if not self.gaps and has_gaps(used):
                 if model._projection:
                     message = "a model of kind '%s' cannot skip a missing reading"
                     raise ValueError(message % model.kind)
@@ -242,6 +256,14 @@ def adopt(call: "Call") -> Route:
     return route
 
 
+def settled(call: "Call") -> "Function":
+    """Plan a call that has no route, and return its function."""
+    route = adopt(call)
+    function = route.function()
+    route.settle()
+    return function
+
+
 def prepared(route: Route) -> "Function":
     """Return a private route's function, which from now on need not allocate."""
     with LOCK:
@@ -255,5 +277,7 @@ def prepared(route: Route) -> "Function":
 
 
 def bind(model: "Model", buffer: object) -> "Callable[[], int]":
+    if isinstance(buffer, dict):
+        return part("_calls.names").bound(model, prepared(Route(model, "bind", True)), buffer)
     checked(buffer, model._width)
     return prepared(Route(model, "bind", True, buffer))  # type: ignore[return-value]

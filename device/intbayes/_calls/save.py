@@ -57,7 +57,9 @@ def _save(direct: "list[bool]", model: "Model", path: str) -> None:
             if (model._learner, len(model.labels)) == (learner, labels):
                 break
         if learner:
-            sections.append(statistics(learner, labels))
+            # Only LDA has a projection and learns, and its learner writes its own section.
+            own = model._projection and learner.section(labels)  # type: ignore[attr-defined]
+            sections.append(own or statistics(learner, labels))
             sections += [(tag, len(data), (data,)) for tag, data in learner.others]
         old = origin and part("_calls.kept").add_kept(sections, origin, model.threshold)
         try:
@@ -74,10 +76,10 @@ def _save(direct: "list[bool]", model: "Model", path: str) -> None:
             if old:
                 old.close()
         if origin and origin[0] == path:  # a handler's first `learn` may find either file
-            model._origin = ((path, origin[1] + digest), None)[bool(model._learner)]
+            model._origin = ((path, origin[1] + digest), None)[not model._origin]
         _copy(direct, spare, path)
         if origin and origin[0] == path:
-            model._origin = ((path, digest), None)[bool(model._learner)]
+            model._origin = ((path, digest), None)[not model._origin]
         undisturbed(direct, os.remove, spare)
 
 

@@ -29,7 +29,7 @@ def _cut(value: int, bits: int, scale: int) -> "tuple[int, int]":
 
 
 def statistics(learner: "Learner", labels: int) -> "Section":
-    width = learner.model._width
+    width = len(learner.precisions)
     size = 1 + width + labels * (SAVED_LABEL_SIZE + SAVED_CELL_SIZE * width)
     return TAG_STATISTICS, size, _pieces(learner, learner.tallies[:labels])
 
@@ -43,6 +43,6 @@ def _pieces(learner: "Learner", tallies: "list[Tally]") -> "Iterator[bytes]":
     for at, tally in enumerate(tallies):
         yield pack(SAVED_LABEL, min(tally.rows, 0xFFFFFFFF), fixed[at] if fixed else 0)
     for tally in tallies:
-        for feature in range(learner.model._width):
+        for feature in range(len(learner.precisions)):
             count, mean, variance, scale = moments(tally.cells, tally.offsets, feature)
             yield pack(SAVED_CELL, count, *(_cut(mean, 62, scale) + _cut(variance, 32, 2 * scale)))

@@ -24,8 +24,9 @@ from ..kernels.roots import multiplier_of
 from .cells import blank, store
 from .learn import Learner, Tally
 from .logs import bit_length, shifted
-from .origin import reopen, statistics_head
+from .origin import other_sections, reopen, statistics_head
 from .text import as_json
+from .used import used_positions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,11 +40,13 @@ def _empty_learner(model: "Model") -> Learner:
     found = Learner()
     found.model, found.tallies, found.ready, found.others = model, [], {}, []
     found.priors = found.twin = found.fit = None
+    found.used = None if model._features else used_positions(model._table)
+    width = len(found.used) if found.used else model._width
     found.threshold = found.changes = 0
-    found.precisions = bytes((MOST_PRECISION,)) * model._width
+    found.precisions = bytes((MOST_PRECISION,)) * width
     # Wilson and Hilferty: 1 - s * s + 2.326 * s, with s = 1 / sqrt(4.5 * width), in Q.14.
-    half = 30 - bit_length(18 * model._width) >> 1
-    s = multiplier_of(18 * model._width << 2 * half) >> 13 - half
+    half = 30 - bit_length(18 * width) >> 1
+    s = multiplier_of(18 * width << 2 * half) >> 13 - half
     found.root = (1 << 14) + (s * (38115 - s) >> 14)
     if model.kernel == "native" and TARGET != "xtensa":  # an ESP8266 has no room for it
         try:
@@ -69,22 +72,23 @@ def begin(opener: "ModuleType", features: object, kernel: "str | None") -> "Mode
 def resume(model: "Model") -> Learner:
     """Return the learner of a model from a file."""
     if model.kind != "nb":
-        raise ValueError("a model of kind '%s' cannot learn; train one of kind 'nb'" % model.kind)
+        raise ValueError("a model of kind '%s' cannot learn; train an 'nb' or 'lda'" % model.kind)
     found = _empty_learner(model)
     earlier, origin, count = model._learner, model._origin, len(model.labels)  # all at once
     if earlier:
         return earlier
+    width = len(found.precisions)
+    if found.used and model._fills:  # now, as the twin of `learn_csv` cannot read them
+        part("_calls.names").names_of(model)
     file, places, threshold = reopen(origin)
     with file:
         if TAG_STATISTICS not in places:
             raise ValueError("this model's file has no statistics to learn on; train it again")
         place = places.pop(TAG_STATISTICS)
-        flags, found.precisions, labels = statistics_head(file, place, model._width, count)
+        flags, found.precisions, labels = statistics_head(file, place, width, count)
         for rows, _ in labels:
-            found.tallies.append(_read_tally(file, rows, model._width))
-        for tag, (at, size) in places.items():
-            file.seek(at)
-            found.others.append((tag, file.read(size)))
+            found.tallies.append(_read_tally(file, rows, width))
+        found.others = other_sections(model, file, places)
     found.changes = flags & LEARNED
     found.priors = [prior for _, prior in labels] if flags & FIXED_PRIORS else None
     found.threshold = threshold if flags & OWN_THRESHOLD else None
@@ -94,7 +98,7 @@ def resume(model: "Model") -> Learner:
 def _attach(model: "Model", found: Learner) -> Learner:
     # A handler may have got there first.
     found = (model._learner, found)[not model._learner]  # type: ignore[assignment]
-    model._learner, model._origin = found, None
+    model._learner, model._origin = found, (None, model._origin)[not model._features]
     # Here threads take turns only where handlers do. The lock and a call would double the time.
     if sys.platform in ("esp32", "esp8266"):
         model.learn = found.add  # type: ignore[method-assign]

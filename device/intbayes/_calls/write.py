@@ -10,6 +10,7 @@ from ..kernels.layout import (
     KINDS,
     MAGIC,
     MAX_THRESHOLD,
+    NAMES_VERSION,
     SECTION_HEADER,
     TAG_FEATURES,
     TAG_KIND,
@@ -54,7 +55,8 @@ def own_sections(model: "Model") -> "tuple[bytes, list[Section]]":
     if model._projection:
         words = memoryview(model._projection)  # type: ignore[arg-type]
         found.append((TAG_PROJECTION, 4 * len(words), (words,)))
-    return pack(FILE_HEADER, MAGIC, FORMAT_VERSION, kind, coarseness, threshold), found
+    version = FORMAT_VERSION if model._features else NAMES_VERSION
+    return pack(FILE_HEADER, MAGIC, version, kind, coarseness, threshold), found
 
 
 def write(put: "Callable[..., object]", header: bytes, sections: "Iterable[Section]") -> bytes:

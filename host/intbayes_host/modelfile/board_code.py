@@ -12,11 +12,11 @@ from importlib import import_module
 import intbayes
 from intbayes import _file, _open
 from intbayes._calls import logs as _logs
+from intbayes._calls import names as _names
 from intbayes._calls import origin as _origin
 from intbayes._calls import quantize as _quantize
 from intbayes._calls import steps as _steps
 from intbayes._calls import stream as _stream
-from intbayes._calls import text as _text
 from intbayes._calls import write as _write
 from intbayes._calls.frames import Signal as Signal
 from intbayes._calls.framing import Framing as Framing
@@ -30,7 +30,9 @@ from intbayes._calls.quantize import coarseness_for as coarseness_for
 from intbayes._calls.quantize import deviation as deviation
 from intbayes._calls.quantize import usable as usable
 from intbayes._calls.take import active_part as active_part
+from intbayes._calls.text import as_json as as_json
 from intbayes.kernels.layout import HEADROOM as HEADROOM
+from intbayes.kernels.layout import TAG_NAMES
 from intbayes.kernels.recipe2 import advance as advance
 from intbayes.kernels.recipe2_events import after_pause as after_pause
 from intbayes.kernels.recipe2_events import best_match as best_match
@@ -79,7 +81,8 @@ def write(
 ) -> bytes:
     """Return a model file, with those of the `others` sections that are not empty."""
     model = _open.empty_model()
-    model._features, model._width = _text.as_json(features), len(features)
+    model._features = b"" if TAG_NAMES in others else as_json(features)
+    model._width = len(features)
     model.kind, model.labels, model.threshold, model._window = kind, labels, threshold, window
     model._table, model._offsets = quantized.table, quantized.offsets
     model._coarseness, model._projection = quantized.coarseness, quantized.projection
@@ -90,9 +93,17 @@ def write(
     return file.getvalue()
 
 
-def check_statistics(model: intbayes.Model, section: bytes) -> None:
+def check_statistics(model: intbayes.Model, section: bytes, width: int) -> None:
     """Raise ValueError unless a board could learn on from this section."""
-    _origin.check_statistics(model, section)
+    _origin.check_statistics(model, section, width)
+
+
+def check_inputs(model: intbayes.Model) -> None:
+    """Raise ValueError unless a board could take readings by name, and fill in missing ones."""
+    names = model.features
+    _file.require(isinstance(names, list) and len(names) == model._width)
+    found = _names.names_of(model)
+    _file.require(all(found.place(str(names[at])) == at for at in found.used))
 
 
 def check_window(model: intbayes.Model) -> None:

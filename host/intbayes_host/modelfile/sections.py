@@ -4,12 +4,16 @@ import json
 import struct
 from functools import cached_property
 
+import numpy as np
+
 import intbayes
 from intbayes.kernels import layout
 
 from ..errors import InputError
 from . import board_code
 from .data_sections import Columns, rate_from_bytes
+from .inputs_section import Inputs
+from .means_section import Means
 from .projection_section import ProjectionSection
 from .statistics_section import Statistics
 from .table_section import Table
@@ -36,6 +40,13 @@ class Sections:
     def table(self) -> Table:
         offsets = self._contents.get(layout.TAG_OFFSETS)
         return Table(self._contents[layout.TAG_TABLE], json.loads(offsets) if offsets else None)
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        if layout.TAG_NAMES in self._contents:
+            board_code.check_inputs(self._on_board)
+        used = np.unique(self.table.lanes.positions)
+        return Inputs.from_section(self.width, used, self._contents.get(layout.TAG_FILLS))
 
     @cached_property
     def columns(self) -> Columns | None:
@@ -65,9 +76,15 @@ class Sections:
         return Window.from_bytes(data, self._on_board.features)
 
     @cached_property
+    def means(self) -> Means | None:
+        data = self._contents.get(layout.TAG_MEANS)
+        return None if data is None else Means.from_bytes(data, len(self.table.rows))
+
+    @cached_property
     def statistics(self) -> Statistics | None:
         data = self._contents.get(layout.TAG_STATISTICS)
         if data is None:
             return None
-        board_code.check_statistics(self._on_board, data)
-        return Statistics.from_bytes(data, self.width, self.label_count)
+        width = len(self.inputs.used)
+        board_code.check_statistics(self._on_board, data, width)
+        return Statistics.from_bytes(data, width, self.label_count)

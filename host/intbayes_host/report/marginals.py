@@ -18,14 +18,16 @@ class Marginals:
         data, model = training.data, training.gaussians
         most = _MOST_CELLS // max(len(data.features), len(model.owners))
         rows = np.random.default_rng(0).permutation(data.rows)[:most]
-        self.X, self.y = data.X[rows], data.y[rows]
+        self.X, self.y = data.X[rows][:, model.used], data.y[rows]
         raw = model.projection or model
         self.owners, self.means, self.deviations = model.owners, raw.means, np.sqrt(raw.variances)
         # A projection's weights include its determinant, so weigh rows by what they win instead.
-        winners = model.scores(self.X).argmin(axis=1)
+        winners = model.scores(data.X[rows]).argmin(axis=1)
         won = np.bincount(winners, minlength=len(self.owners)) + 1
         self.shares = won / np.bincount(self.owners, won)[self.owners]  # of each row's own class
-        self.names, slopes, starts = in_user_units(training)
+        names, slopes, starts = in_user_units(training)
+        self.names = np.array(names, dtype=object)[model.used].tolist()
+        slopes, starts = slopes[model.used], starts[model.used]
         self.X, self.means = self.X * slopes + starts, self.means * slopes + starts
         self.deviations = self.deviations * slopes
 

@@ -8,7 +8,7 @@ from ..arrays import Floats
 from ..training import Training
 from .marginals import Marginals
 from .signal_charts import signal_charts
-from .training_facts import TrainingFacts
+from .training_facts import TrainingFacts, left_out_lines
 
 _MOST_CLASSES = 40
 _MOST_FEATURES = 150
@@ -64,7 +64,7 @@ def report_page(training: Training, facts: TrainingFacts) -> str:
         f"features and {len(facts['classes']):,} classes. Label: {facts['label']}. "
         f"Scored on {facts['method']}."
     )
-    summary += "".join(f" Left out {name}: {why}." for name, why in facts["left_out"].items())
+    summary += "".join(f" Left out {line}." for line in left_out_lines(facts["left_out"]))
     return _PAGE.format(
         width=_WIDTH,
         summary=escape(summary),

@@ -106,8 +106,7 @@ def _threshold(
                     np.vstack(list(mine))
                 )
                 distances.append(found.reshape(len(mine), -1).min(axis=1))
-    share, width = settings.false_alarms, len(data.features)
-    return threshold(training.gaussians, np.concatenate(distances), share, width)
+    return threshold(training.gaussians, np.concatenate(distances), settings.false_alarms)
 
 
 def _split(takes: Takes, share: float, seed: int) -> tuple[Takes, Takes, str]:

@@ -20,12 +20,14 @@ from .evaluation import Evaluation, answerable, evaluate
 from .selection import Candidate, select
 from .serialize import serialize
 from .settings import Settings
+from .teaching import spare_directions, teaching_sections
 from .threshold import threshold, unseen_distances
 
 if TYPE_CHECKING:
     from ..reading import Table
 
 TEST_SHARE = 0.3
+_ROWS_TO_COMPARE = 1000
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,11 @@ def train(
     settings = settings or Settings()
     if not 0 < test_share < 1:
         raise InputError(f"The share of rows to hold out is between 0 and 1, not {test_share:g}.")
-    data = _dataset(rows)
+    data = _dataset(rows, settings.absent)
     rest, held_out = (
-        data.split(test_share, settings.seed) if test is None else (data, _dataset(test))
+        data.split(test_share, settings.seed)
+        if test is None
+        else (data, _dataset(test, settings.absent))
     )
     with _one_thread():
         # The held-out rows have no say in the choice, or they would flatter it.
@@ -73,7 +77,9 @@ def train(
             method = f"a stratified {shares} split of {units} (seed {settings.seed})"
             method += ", then refitted on all rows"
             like = _fit(form, rest, settings)
-            evaluation = evaluate(_finished(like, form, rest, settings), like, held_out, method)
+            evaluation = evaluate(
+                _finished(like, form, rest, settings, False), like, held_out, method
+            )
         else:
             method = "the training rows, as there are too few to hold any out"
             evaluation = evaluate(model, gaussians, data, method)
@@ -90,21 +96,28 @@ def _fit(form: Form, data: Dataset, settings: Settings) -> Gaussians:
     return form.fit(Fitter(data, class_priors(settings.priors, data), settings.seed))
 
 
-def _finished(gaussians: Gaussians, form: Form, data: Dataset, settings: Settings) -> Model:
+def _finished(
+    gaussians: Gaussians, form: Form, data: Dataset, settings: Settings, final: bool = True
+) -> Model:
     distances = unseen_distances(
         gaussians, lambda rest: _fit(form, rest, settings), data, settings.seed
     )
-    limit = threshold(gaussians, distances, settings.false_alarms, len(data.features))
+    limit = threshold(gaussians, distances, settings.false_alarms)
     priors = settings.priors
     learned = priors is None or isinstance(priors, str) and priors == "learned"
     others = data_sections(data.columns, data.rate)
+    if final:
+        spare = spare_directions(gaussians, settings.budget)
+        roomy = _fit(replace(form, spare=spare), data, settings) if spare else None
+        sample = data.X[data.sample(_ROWS_TO_COMPARE, settings.seed).rows]
+        others |= teaching_sections(gaussians, data.class_counts().astype(float), sample, roomy)
     return serialize(gaussians, data.labels, data.features, limit, data.window, not learned, others)
 
 
-def _dataset(table: "Table | Dataset") -> Dataset:
+def _dataset(table: "Table | Dataset", absent: float | None) -> Dataset:
     if isinstance(table, Dataset):
-        return table
+        return table.filled(absent)
     if table.y is None:
         raise InputError("Training and testing need rows with labels.")
-    data = dataset(table.X, np.asarray(table.y), table.labels, table.features)
+    data = dataset(table.X, np.asarray(table.y), table.labels, table.features).filled(absent)
     return replace(grouped(data, table.recordings), columns=table.columns)
