@@ -173,6 +173,7 @@ def test_a_long_run_beside_a_timer_and_a_thread(bench):
         import intbayes
 
         model = intbayes.load("lda.ib")
+        rounds //= 1 if model.kernel == "native" else 100
         rows = [5.0, 3.5, 1.5, 0.25], [7, 3, 6, 2], (6.0, 2.75, 4.25, 1.25)
         calls = model.predict, model.classify, model.predict_proba
         expected = [[call(x) for call in calls] for x in rows]
@@ -181,11 +182,15 @@ def test_a_long_run_beside_a_timer_and_a_thread(bench):
         def check(who):
             runs[who] += 1
             wrong[who] += [call(rows[who]) for call in calls] != expected[who]
+            if who != 1 and runs[who] % (rounds // 10) == 0:
+                time.sleep_ms(20)  # old firmware on one core changes threads only in a sleep
 
         def other():
-            while not done[0]:
-                check(2)
-            done.append(True)
+            try:
+                while not done[0]:
+                    check(2)
+            finally:
+                done.append(done[0])  # False if it failed
 
         timer = None
         if sys.platform in ("esp8266", "esp32", "rp2"):
@@ -201,11 +206,13 @@ def test_a_long_run_beside_a_timer_and_a_thread(bench):
         if sys.platform in ("esp32", "linux", "darwin"):
             import _thread
 
+            if model.kernel == "bytecode" and sys.platform == "esp32":
+                _thread.stack_size(16384)
             _thread.start_new_thread(other, ())
         else:
             done.append(True)
         try:
-            for _ in range(rounds if model.kernel == "native" else rounds // 100):
+            for _ in range(rounds):
                 check(0)
         finally:
             done[0] = True
@@ -213,9 +220,9 @@ def test_a_long_run_beside_a_timer_and_a_thread(bench):
                 timer.deinit()
             while len(done) < 2:
                 time.sleep_ms(5)
-        return runs, wrong
+        return runs, wrong, done
 
-    runs, wrong = bench(soak, 50_000)
-    assert wrong == [0, 0, 0]
+    runs, wrong, done = bench(soak, 50_000)
+    assert (wrong, done) == ([0, 0, 0], [True, True])
     assert runs[1] > 10 or bench.board.facts.simulated
     assert runs[2] > 10 or bench.platform not in ("esp32", "linux", "darwin")
