@@ -1,5 +1,6 @@
 """From raw samples to a label for each window or event. docs/windows.md describes the methods."""
 
+import gc
 import json
 from array import array
 from struct import unpack_from
@@ -85,6 +86,12 @@ def state_header(length: int, hop: int, scales: "list[tuple[int, int]]") -> "lis
     return words
 
 
+def _make_room() -> None:
+    """Collect from a shallow stack: within an import, stale words there keep modules alive."""
+    unload("_calls.frames")
+    gc.collect()
+
+
 class Stream:
     """One sensor's latest samples."""
 
@@ -101,10 +108,11 @@ class Stream:
         self._signal: Signal | None = None
         if version == FRAMED:
             # `frames` and `plans` take turns, as an ESP8266's heap cannot hold both.
-            unload("_calls.frames")
+            _make_room()
             answers = self._answers()
-            self._signal = part("_calls.frames").new_signal(model, self.features, *answers)
-            unload("_calls.frames")
+            _make_room()
+            self._signal = self._new_signal(answers)
+            _make_room()
             self._step: Order = "recipe2", _STEP, self._signal, True
         else:
             plans = part("_calls.plans")
@@ -114,6 +122,11 @@ class Stream:
             predict = plans.prepared(plans.Route(model, "predict", True, self.features))
             self._step = "recipe1", "recipe1", Window(self._state, self.features, predict), True
         self.push = self._pusher(part("_calls.plans") if self._signal else plans, 0)
+        if self._signal:
+            _make_room()
+
+    def _new_signal(self, answers: "tuple[Words, Function, Function]") -> "Signal":
+        return part("_calls.frames").new_signal(self._model, self.features, *answers)
 
     def _answers(self) -> "tuple[Words, Function, Function]":
         """Return the features of a possible event, a bound `predict`, and what weighs the first."""
