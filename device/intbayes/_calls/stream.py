@@ -109,6 +109,8 @@ class Stream:
         if version == FRAMED:
             # `frames` and `plans` take turns, as an ESP8266's heap cannot hold both.
             _make_room()
+            if _STEP == "relay":  # afterwards, an ESP8266's heap is in pieces too small for it
+                part("_calls.take")
             answers = self._answers()
             _make_room()
             self._signal = self._new_signal(answers)
