@@ -90,7 +90,7 @@ def _recipe(model: Model) -> Window:
 
 
 def _call(board: Board, function: str, path: str, recipe: Window, repeats: int) -> object:
-    board.define(REMOTE / "stream.py")
+    board.define(REMOTE / ("take.py" if function == "stream_take" else "stream.py"))
     data = _cycle(recipe).astype("<f4").tobytes()  # a board parses decimals inexactly
     patience = 30 + (_ROUNDS * recipe.length + recipe.hop) * len(recipe.axes) * _SECONDS_PER_READING
     return board.call(function, path, data, repeats, timeout=patience)

@@ -28,15 +28,6 @@ def stream_windows(path: str, data: bytes, count: int) -> list:
     return windows
 
 
-def stream_take(path: str, data: bytes, count: int) -> list:
-    model = intbayes.load(path)
-    stream = model.stream()
-    form, size = "<%df" % stream.axes, 4 * stream.axes  # an ESP8266 has no room for them all
-    for at in range(count):
-        stream.push(struct.unpack_from(form, data, at * size % len(data)))
-    return list(stream.take())
-
-
 # Microseconds for `count` calls, with the loop around them.
 def time_pushes(push: "Callable[[list], object]", samples: list, count: int) -> int:
     cycle = len(samples)
