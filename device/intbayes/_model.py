@@ -7,7 +7,6 @@ from ._parts import part
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import ModuleType
 
     from ._calls.learn import Learner
     from ._calls.names import Names
@@ -48,7 +47,7 @@ class Model:
 
     @property
     def features(self) -> "list[str]":
-        return json.loads(self._features or part("_calls.fetch").all_names(self))
+        return json.loads(self._features or part("_calls.names").features(self))
 
     @property
     def threshold(self) -> float:
@@ -65,7 +64,7 @@ class Model:
 
     def learn(self, x: "Readings", label: "Label", half_life: "int | None" = None) -> None:
         """Add a row of readings to what the model knows of a label."""
-        (self._learner or _teacher(self).learner(self)).learn(x, label, half_life)
+        (self._learner or part("_calls.teach").load(self).learner(self)).learn(x, label, half_life)
 
     def learn_csv(
         self,
@@ -74,7 +73,7 @@ class Model:
         half_life: "int | None" = None,
     ) -> int:
         """Learn every row of a file or none, and return their number."""
-        return _teacher(self).learn_csv(self, str(path), progress, half_life)
+        return part("_calls.teach").load(self).learn_csv(self, str(path), progress, half_life)
 
     def save(self, path: object) -> None:
         """Write the model's file, safely against a power cut."""
@@ -85,10 +84,6 @@ class Model:
     def stream(self) -> "Stream":
         """Return what takes one sensor's samples, and gives a label for each window."""
         return part("_calls.stream").Stream(self)
-
-
-def _teacher(model: Model) -> "ModuleType":
-    return part("_calls.means") if model._projection else part("_calls.plans", "_calls.learn")
 
 
 def rescue(call: "Call", x: object) -> object:

@@ -25,4 +25,4 @@ def test_the_demo_runs_from_a_wheel_outside_the_checkout(tmp_path):
     assert output(sys.executable, "-c", where).count(str(site)) == 2
     results = json.loads(output(site / "bin" / "intbayes", "demo", "--json"))
     assert [facts["kernel"] for facts in results.values()] == ["native"] * 3
-    assert len(list(site.glob("intbayes_host/selftest/*.ib"))) == 7
+    assert len(list(site.glob("intbayes_host/selftest/*.ib"))) == 8

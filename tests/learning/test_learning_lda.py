@@ -9,6 +9,7 @@ import pytest
 
 import intbayes
 import intbayes_host
+from intbayes_host.cli import main
 from intbayes_host.dataset import dataset
 from intbayes_host.kinds import forms_for
 from intbayes_host.modelfile.coefficients import real_outputs, real_rows
@@ -193,3 +194,24 @@ def test_only_the_nearest_part_of_a_class_moves():
         model.on_board.learn(x, 0)
     assert form.name == "lda, 2 parts"
     assert sorted(model.on_board._learner.counts - model.sections.means.counts) == [0, 0, 3, 5]
+
+
+def test_a_stream_gives_a_label_that_was_taught_from_its_features(runtime):
+    def run(data, samples):
+        model = loads(data)
+        stream, found = model.stream(), []
+        for sample in samples:
+            label = stream.push(sample)
+            if label is not None:
+                found.append(label)
+                if len(found) <= 5:
+                    model.learn(stream.features, "taught")
+        return found
+
+    rng = np.random.default_rng(0)
+    for name, size in ("calm", 10), ("rough", 100):
+        np.savetxt(f"{name}.csv", rng.normal(size=(3000, 2)) * size, "%d", ",")
+    assert main(["train", "calm.csv", "rough.csv", "--window=32", "--hop=32", "--model=lda"]) == 0
+    samples = (rng.normal(size=(32 * 15, 2)) * 30 + 200).astype(int).tolist()
+    found = runtime(run, intbayes_host.load("model.ib").data, samples)
+    assert found[0] != "taught" and found[5:] == ["taught"] * 10

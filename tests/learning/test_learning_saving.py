@@ -27,7 +27,9 @@ def test_a_model_that_has_not_learned_is_saved_whole(runtime, tmp_path, kind):
     trained = intbayes_host.fit(*table("iris"), kind)
     runtime(copy, trained.data)
     assert (tmp_path / "b.ib").read_bytes() == trained.data
-    assert not trained.learned and trained.counts == ([50, 50, 50] if kind == "nb" else None)
+    assert not trained.learned and trained.counts == (
+        [50, 50, 50] if kind in ("nb", "lda") else None
+    )
     assert not list(tmp_path.glob("*.saving"))
 
 

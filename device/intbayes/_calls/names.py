@@ -86,6 +86,11 @@ def packed(
     return place
 
 
+def features(model: "Model") -> bytes:
+    """Return all the names as JSON, for a model that has left them in its file."""
+    return part("_calls.fetch").all_names(model)
+
+
 def names_of(model: "Model") -> Names:
     with LOCK:
         if not model._names:
