@@ -68,7 +68,7 @@ def from_sklearn(
     each class is truly Gaussian.
     """
     try:
-        from .kinds.estimators import gaussians_of
+        from .kinds.estimators import gaussians_of, with_ranges_of
     except ModuleNotFoundError as error:
         raise InputError(
             "from_sklearn needs scikit-learn. Install it with: pip install 'intbayes[all]'"
@@ -82,6 +82,8 @@ def from_sklearn(
     labels = as_labels(final.classes_)
     check_size(width, len(labels))
     readings = np.empty((0, width)) if X is None else as_readings(X, names)
+    if len(readings) and final is not estimator:
+        gaussians = with_ranges_of(gaussians, readings)
     limit = threshold(gaussians, gaussians.distances(readings), false_alarms)
     # scikit-learn does not keep the number of rows.
     rows = np.full(len(labels), len(readings) / len(labels) or _ROWS_ASSUMED)

@@ -11,7 +11,7 @@ from ..arrays import Floats, Ints
 from ..dataset import check_size
 from ..errors import InputError
 from ..fitting.gaussians import Gaussians, Moments, Projection
-from ..fitting.moments import floored
+from ..fitting.moments import floored, moments
 from . import lda, nb, qda
 from .pipelines import Chain, require_fitted, steps_of, through
 
@@ -42,6 +42,18 @@ def gaussians_of(estimator: object) -> tuple[Gaussians, BaseEstimator]:
     return model.within(width, used, fills), final
 
 
+def with_ranges_of(model: Gaussians, X: Floats) -> Gaussians:
+    """Return the model with its guesses of how far readings range replaced by those of X."""
+    raw = model.projection
+    if not raw or raw.watched:
+        return model
+    seen = moments(X[:, model.used], [np.arange(len(X))])
+    known = seen.variances > 0
+    means = np.where(known, seen.means, raw.means)
+    variances = np.where(known, seen.variances, raw.variances)
+    return replace(model, projection=replace(raw, means=means, variances=variances))
+
+
 def _reordered(model: Gaussians, order: Ints) -> Gaussians:
     if raw := model.projection:
         matrices, means, variances = (
@@ -49,9 +61,9 @@ def _reordered(model: Gaussians, order: Ints) -> Gaussians:
         )
         return replace(model, projection=Projection(matrices, means, variances, raw.watched))
     assert model.moments
-    moments = Moments(*(each[:, order] for each in astuple(model.moments)))
+    kept = Moments(*(each[:, order] for each in astuple(model.moments)))
     means, variances = model.means[:, order], model.variances[:, order]
-    return replace(model, means=means, variances=variances, moments=moments)
+    return replace(model, means=means, variances=variances, moments=kept)
 
 
 def _unprojected(model: Gaussians, matrix: Floats, shift: Floats, centre: Floats) -> Gaussians:
@@ -81,8 +93,8 @@ def _naive_bayes(estimator: GaussianNB) -> Gaussians:
     if not (variances > 0).all():
         raise InputError("The estimator has a variance of 0; fit it with var_smoothing above 0.")
     counts = np.outer(np.ceil(estimator.class_count_).astype(int), np.ones(means.shape[1], int))
-    moments = Moments(counts, estimator.theta_.astype(float), estimator.var_.astype(float))
-    return Gaussians(nb.KIND.name, owners, np.log(priors), means, variances, moments=moments)
+    kept = Moments(counts, estimator.theta_.astype(float), estimator.var_.astype(float))
+    return Gaussians(nb.KIND.name, owners, np.log(priors), means, variances, moments=kept)
 
 
 def _linear(estimator: LinearDiscriminantAnalysis) -> Gaussians:
