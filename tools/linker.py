@@ -17,7 +17,7 @@ from .records import record_fields
 
 SOURCE = Path(intbayes.__file__).parent
 
-_KEPT = "learn", "stream", "blocks", "projection", "names", "means", "means_csv", "teach"
+_KEPT = "learn", "stream", "blocks", "projection", "names", "means", "means_csv", "teach", "used"
 # These may leave RAM again.
 _BORROWED = "start", "refit", "rebuild", "csv", "save", "kept", "fetch", "resume"
 # A board's modules, and the files that each holds whole. From a file that is in none, a module

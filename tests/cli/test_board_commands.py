@@ -167,7 +167,7 @@ def test_predict_on_a_board_is_predict_on_the_host(cli, port):
 
 def test_check_passes_every_case_and_reports_one_that_fails(cli, flash, port, monkeypatch):
     faults = cli.json("check", port)["faults"]
-    assert len(faults) == 10 and faults["QDA"] == {"native": "", "bytecode": ""}
+    assert len(faults) == 11 and faults["QDA"] == {"native": "", "bytecode": ""}
     assert not any(fault for by_kernel in faults.values() for fault in by_kernel.values())
     assert [path.name for path in flash.iterdir()] == ["lib"]
 

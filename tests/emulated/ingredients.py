@@ -32,7 +32,7 @@ def bare_model(width, lanes, rows, guess=1 << 24, offsets=None, coarseness=0):
     model = _open.new_model(b"", width, None)
     model._table, model.labels = array("i", header + words), list(range(len(rows)))
     model._offsets, model._coarseness, model.threshold = offsets, coarseness, 3000
-    _read._check_table(model._table, len(rows))
+    _read.check_table(model._table, len(rows))
     return model
 
 

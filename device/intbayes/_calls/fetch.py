@@ -5,7 +5,7 @@ import json
 from array import array
 
 from .._parts import LOCK, unload
-from ..kernels.layout import TAG_FILLS, TAG_NAMES, TAG_USED
+from ..kernels.layout import NAME_STRIDE, TAG_FILLS, TAG_NAMES, TAG_USED
 from .origin import reopen
 from .used import used_positions
 
@@ -66,7 +66,7 @@ def _index(names: "Names", texts: "Iterable[str]", packed: "Function") -> None:
     text, ends, slots = b"", array("H", (0,)), array("H", bytes(6 * count))
     for name in texts:
         text += name.encode()
-        slot = hash(name) % len(slots)
+        slot = hash(name) * NAME_STRIDE % len(slots)
         while slots[slot]:
             slot = (slot + 1) % len(slots)
         slots[slot] = len(ends)

@@ -21,7 +21,7 @@ def checked(x: object, width: int) -> "Sequence[object]":
     if hasattr(x, "tolist") and not isinstance(x, array):  # NumPy and ulab
         x = x.tolist()
     if not isinstance(x, (list, tuple, array, bytes, bytearray, memoryview)):
-        raise TypeError("readings must be a list, tuple, array or dict, not " + type(x).__name__)
+        raise TypeError("readings must be a list, tuple or array, not " + type(x).__name__)
     if len(x) != width:
         raise ValueError("expected %d readings, got %d" % (width, len(x)))
     if isinstance(x, array) and typecode(x) not in "bBhHiIlLqQfd":

@@ -13,7 +13,6 @@ from ..kernels.layout import (
     CELL_SIZE,
     CELLS_LIMIT,
     FIRST_LANE,
-    LOW_HALF,
     MAX_COUNT,
     RETIRED,
     ROW_TERMS,
@@ -120,10 +119,8 @@ class Learner:
             self.model._stale, self.model._table[TABLE_WIDTH] = 1, RETIRED
 
     def _add_slowly(self, x: object, label: "Label", half_life: "int | None") -> None:
-        model = self.model
-        if isinstance(x, dict) or self.used and model._fills:
-            x = x if isinstance(x, dict) else checked(x, model._width)
-            x = part("_calls.names").names_of(model).row(x)
+        if isinstance(x, dict):
+            x = part("_calls.names").row(self.model, x)
         with LOCK:
             while not self._on_a_copy(x, label, limit_of(half_life)):
                 pass
@@ -142,8 +139,9 @@ class Learner:
     def _on_a_copy(self, x: object, label: "Label", limit: int) -> bool:
         """Replace or add the label's tally, unless a handler learns in the meantime."""
         labels, width, count = self.model.labels, len(self.precisions), len(self.model.labels)
-        whole = checked(x, self.model._width)
-        readings = [whole[at] for at in self.used] if self.used else list(whole)
+        readings = list(checked(x, self.model._width))
+        if self.used:
+            readings = part("_calls.used").filled(self.model, readings, self.used)
         if label in labels:
             at = labels.index(label)
             old = self.tallies[at]
@@ -211,9 +209,7 @@ class Learner:
         ):
             made = borrow("rebuild", "table_of", tallies, self.precisions, order, weights, table)
         if self.used:
-            for lane in range(FIRST_LANE, table[TABLE_ROWS]):
-                position = table[lane] & LOW_HALF
-                table[lane] += self.used[position] - position
+            part("_calls.used").spread(table, self.used)
         own = self.threshold
         threshold = self._threshold(tallies) if own == model.threshold else own
         # No branch among the stores, so no handler can see them half done.

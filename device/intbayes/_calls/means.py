@@ -152,7 +152,7 @@ def _lanes(model: "Model", x: object) -> "Words":
     if not isinstance(x, dict):
         x = plans.checked(x, model._width)
     if isinstance(x, dict) or not model._features and model._fills:
-        x = part("_calls.names").names_of(model).row(x)
+        x = part("_calls.names").row(model, x)
     used = [x[at] for at in used_positions(model._table)]  # type: ignore[index]
     if plans.has_gaps(used) or float("inf") in used or float("-inf") in used:
         raise ValueError("a model of kind 'lda' cannot learn from a missing or infinite reading")

@@ -4,6 +4,7 @@ import sys
 from array import array
 
 from .._parts import LOCK, part
+from ..kernels.layout import NAME_STRIDE
 from ..kernels.records import PLAN_RESCUE
 
 TYPE_CHECKING = False
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
     from .._model import Model
     from ..kernels.records import Call, Function, Halves, Plan
+    from .plans import Route
 
 _ON_BOARD = sys.implementation.name == "micropython"
 
@@ -76,7 +78,7 @@ def packed(
     size, hash_of = len(slots), hash
 
     def place(name: str) -> "int | None":
-        slot = hash_of(name) % size
+        slot = hash_of(name) * NAME_STRIDE % size
         while number := slots[slot]:
             if name.__class__ is str and text[ends[number - 1] : ends[number]] == name.encode():
                 return used[number - 1]
@@ -103,19 +105,37 @@ def names_of(model: "Model") -> Names:
         return model._names
 
 
+def row(model: "Model", x: object) -> object:
+    return names_of(model).row(x)
+
+
 def adopt(call: "Call", x: object) -> object:
-    """Serve a call that has no route. The names come first, while the planner is out of RAM."""
+    """Serve a call that has no route. The names and the row come first, before the planner."""
     model: Model = call[1]  # type: ignore[assignment]
+    x = row(model, x)
     if len(call) == 3 and call[0][0] is model._table:  # a method whose plan is up to date
         return answer(model, call, getattr(model, call[2]), x)  # type: ignore[call-overload]
-    names_of(model)
-    return answer(model, call, part("_calls.plans").settled(call), x)
+    return answer(model, call, _settled(call), x)
+
+
+def _settled(call: "Call") -> "Function":
+    route = part("_calls.plans").adopt(call)
+    function = route.function()
+    route.settle()
+    return function
+
+
+def rescue(route: "Route", x: object, readings: object) -> object:
+    """Serve a dict, or a row with gaps to fill. `readings` is `x` in a form that a kernel reads."""
+    if readings is x:
+        return answer(route.model, route.call, route.function(), row(route.model, x))
+    return route.function()(row(route.model, readings))
 
 
 def answer(model: "Model", call: "Call", function: "Function", x: object) -> object:
-    """Serve a call, and see that the next of its kind needs no planner."""
+    """Answer for a whole row, and see that the next dict or gap needs no planner."""
     row_of = names_of(model).row
-    result = function(row_of(x))
+    result = function(x)
     plan = call[0]
     fields: list = list(plan)
     fields[PLAN_RESCUE] = _rescue(function, row_of, fields[PLAN_RESCUE])
@@ -126,13 +146,13 @@ def answer(model: "Model", call: "Call", function: "Function", x: object) -> obj
 
 
 def _rescue(function: "Function", row_of: "Function", other: "Function") -> "Function":
-    def rescue(call: "Call", x: object) -> object:
+    def take_over(call: "Call", x: object) -> object:
         row = row_of(x)
         return other(call, x) if row is x else function(row)
 
-    return rescue
+    return take_over
 
 
-def bound(model: "Model", function: "Function", buffer: object) -> "Function":
+def bind(model: "Model", function: "Function", buffer: object) -> "Function":
     row_of = names_of(model).row
     return lambda: function(row_of(buffer))

@@ -10,7 +10,6 @@ from ..kernels.layout import FIRST_LANE, HALF, ROW_SHAPE, TABLE_WIDTH
 from ..kernels.records import Plan, Step
 from .inputs import checked, has_gaps, in_place
 from .steps import answer_steps, row_starts
-from .used import used_positions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -132,7 +131,7 @@ class Route:
             labels = [0] * max(len(labels), highest + 1)
         width = model._width
         if not model._features and self.name in ("classify", "distance"):
-            width = len(used_positions(table))
+            width = len(part("_calls.used").used_positions(table))
         return Plan(
             table=table,
             step=step,
@@ -186,16 +185,12 @@ class Route:
     def rescue(self, call: "Call", x: object) -> object:
         model = self.model
         if isinstance(x, dict) and not self.fixed:
-            return part("_calls.names").answer(model, self.call, self.function(), x)
+            return part("_calls.names").rescue(self, x, x)
         used = readings = checked(x, self.fixed[0][TABLE_WIDTH] if self.fixed else model._width)
         if not (model._features or self.fixed):
-            used = [readings[at] for at in used_positions(model._table)]
-            if model._fills and has_gaps(used):
-                names = part("_calls.names")
-                if (row := names.names_of(model).row(readings)) is not readings:
-                    if readings is not x:
-                        return self.function()(row)
-                    return names.answer(model, self.call, self.function(), x)
+            used = part("_calls.used").readings(model, readings)
+            if not used:
+                return part("_calls.names").rescue(self, x, readings)
         with LOCK:
             if not self.gaps and has_gaps(used):
                 if model._projection:
@@ -255,14 +250,6 @@ def adopt(call: "Call") -> Route:
     return route
 
 
-def settled(call: "Call") -> "Function":
-    """Plan a call that has no route, and return its function."""
-    route = adopt(call)
-    function = route.function()
-    route.settle()
-    return function
-
-
 def prepared(route: Route) -> "Function":
     """Return a private route's function, which from now on need not allocate."""
     with LOCK:
@@ -277,6 +264,6 @@ def prepared(route: Route) -> "Function":
 
 def bind(model: "Model", buffer: object) -> "Callable[[], int]":
     if isinstance(buffer, dict):
-        return part("_calls.names").bound(model, prepared(Route(model, "bind", True)), buffer)
+        return part("_calls.names").bind(model, prepared(Route(model, "bind", True)), buffer)
     checked(buffer, model._width)
     return prepared(Route(model, "bind", True, buffer))  # type: ignore[return-value]

@@ -26,7 +26,6 @@ from .learn import Learner, Tally
 from .logs import bit_length, shifted
 from .origin import other_sections, reopen, statistics_head
 from .text import as_json
-from .used import used_positions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ def _empty_learner(model: "Model") -> Learner:
     found = Learner()
     found.model, found.tallies, found.ready, found.others = model, [], {}, []
     found.priors = found.twin = found.fit = None
-    found.used = None if model._features else used_positions(model._table)
+    found.used = None if model._features else part("_calls.used").used_positions(model._table)
     width = len(found.used) if found.used else model._width
     found.threshold = found.changes = 0
     found.precisions = bytes((MOST_PRECISION,)) * width

@@ -38,6 +38,8 @@ LOADED_TAGS = (
     TAG_KIND, TAG_LABELS, TAG_FEATURES, TAG_TABLE, TAG_OFFSETS, TAG_PROJECTION, TAG_WINDOW, TAG_RATE
 )  # fmt: skip
 
+NAME_STRIDE = 157  # in a table of packed names: numbered names have neighbouring hashes
+
 MAX_FEATURES = 2000
 MAX_LABELS = 1000
 
