@@ -14,13 +14,14 @@ from pathlib import Path
 
 import pytest
 
-from intbayes_host import load
+from intbayes_host import fit, load
 from intbayes_host.board import connect, install, plan_install
 from intbayes_host.board.plan import define_scripts
 from intbayes_host.deploying.deploy import deploy
 from intbayes_host.selftest import FOLDER
 from intbayes_host.sim import simulated_board
-from samples import model_of
+from samples import model_of, table
+from window_signals import gestures, words
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 600
@@ -53,7 +54,12 @@ def board_port(request):
 @pytest.fixture(scope="session")
 def models():
     files = {path.name: path.read_bytes() for path in FOLDER.glob("*.ib")}
-    return files | {"30x2.ib": model_of("breast_cancer").data}
+    for signal in gestures, words:
+        model, samples, _ = signal()
+        files[f"{signal.__name__}.ib"] = model.data
+        files[f"{signal.__name__}.raw"] = samples.astype("<i2").tobytes()
+    iris = fit(table("iris")[0], [f"class {y}" for y in table("iris")[1]], "lda")
+    return files | {"30x2.ib": model_of("breast_cancer").data, "iris-lda.ib": iris.data}
 
 
 def _files(board, folder):

@@ -3,7 +3,9 @@
 import pytest
 
 from intbayes_host.costs import chip_for, heap_bytes
+from intbayes_host.modelfile.events import find_events
 from samples import model_of
+from window_signals import gestures, words
 
 KINDS = "nb", "mixture", "lda", "qda", "offset", "learned"
 
@@ -86,6 +88,58 @@ def stream_windows():
 
 def test_a_stream(bench, on_host):
     assert bench(stream_windows) == stream_windows() != []
+
+
+def stream_events(name, size):
+    import intbayes
+
+    block, found = bytearray(size), []
+    stream = intbayes.load(name + ".ib").stream()
+    with open(name + ".raw", "rb") as file:
+        while file.readinto(block) == size:
+            label = stream.push_block(block, "little")
+            if label is not None:
+                found.append((label, sum(stream.features)))
+    return found
+
+
+@pytest.mark.parametrize("signal", [gestures, words])
+def test_events(bench, signal):
+    if bench.platform == "esp8266":
+        pytest.skip("these models need more heap than an ESP8266 has")
+    model, samples, _ = signal()
+    size = 2 * samples.shape[1] * model.sections.window.step
+    expected = [(model.labels[e.label], int(e.features.sum())) for e in find_events(model, samples)]
+    assert bench(stream_events, signal.__name__, size) == expected != []
+
+
+def by_name():
+    import intbayes
+
+    model = intbayes.load("named.ib")
+    found = [model.predict({name: -40, "unknown": 1}) for name in model.features[:4]]
+    return found, model.predict({})
+
+
+def test_readings_by_name(bench, on_host):
+    assert bench(by_name) == by_name()
+
+
+def teach_lda():
+    import intbayes
+
+    model = intbayes.load("iris-lda.ib")
+    for step in range(5):
+        model.learn([2 + step / 8, 6, 1, 3 - step / 8], "new")
+    found = model.predict([2, 6, 1, 3]), model.predict([5, 3.5, 1.5, 0.25])
+    model.save("taught-here.ib")
+    model = None
+    return found, intbayes.load("taught-here.ib").predict([2, 6, 1, 3])
+
+
+def test_teaching_lda(bench, on_host):
+    found = bench(teach_lda)
+    assert found == teach_lda() and found[1] == "new"
 
 
 def test_the_heap_is_within_the_estimate(bench):

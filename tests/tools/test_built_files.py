@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from intbayes_host.board import Facts, package_files
 from intbayes_host.board.package import in_order
 from tools import build
+from tools.compiler.targets import TARGETS
 from tools.emulation import shipped
 from tools.linker import SOURCE
 
@@ -55,3 +57,13 @@ def test_a_stream_of_gestures_fits_an_esp8266():
 )
 def test_each_other_kernel_fits_beside_predict_on_an_esp8266(name):
     assert _size(*PREDICT, name) <= ROOM
+
+
+@pytest.mark.parametrize("arch", ["xtensa", "rv32imc"])
+def test_a_board_without_streams_gets_none_of_their_kernels_and_all_others(arch):
+    facts = Facts("", "", (1, 27, 0), (6, 3), arch, None, 0, 0, "/lib", ())
+    sent = package_files(facts, with_streams=False)
+    for file, names in build.files_of(TARGETS[arch]).items():
+        homes = [build.compiled_functions()[name].__module__ for name in names]
+        needed = any("recipe" not in home and "window" not in home for home in homes)
+        assert (f"/lib/intbayes/{file}.mpy" in sent) == needed, file

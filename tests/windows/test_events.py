@@ -4,16 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from window_signals import (
-    PITCHES,
-    TURNS,
-    gesture,
-    gesture_training,
-    table_of,
-    takes_table,
-    word,
-    word_training,
-)
 
 from intbayes.kernels.layout import AFTER_PAUSE, BEST_MATCH
 from intbayes_host.errors import InputError
@@ -22,19 +12,18 @@ from intbayes_host.report.signal_charts import signal_charts
 from intbayes_host.training import Settings
 from intbayes_host.training.events import EventOptions, train_events
 from intbayes_host.windows.advice import advice
-
-
-def gestures():
-    rng, labels = np.random.default_rng(5), ["clockwise", "anticlockwise", "anticlockwise"]
-    parts = [gesture(name, rng) for label in labels for name in ("idle", label)]
-    return gesture_training().model, np.vstack([*parts, gesture("idle", rng)]), labels
-
-
-def words():
-    rng = np.random.default_rng(5)
-    hum = np.rint(5000 * np.sin(np.arange(5000)[:, None]))  # loud, and like no word
-    parts = [word("no", rng), hum, word("", rng, 8000), word("yes", rng), np.zeros((3000, 1))]
-    return word_training().model, np.vstack(parts), ["no", "yes"]
+from window_signals import (
+    PITCHES,
+    TURNS,
+    gesture,
+    gesture_training,
+    gestures,
+    table_of,
+    takes_table,
+    word,
+    word_training,
+    words,
+)
 
 
 def test_the_trigger_suits_the_takes_and_order_tells_a_circle_from_its_reverse():

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from window_signals import MOTIONS, motion, table_of
 
 from intbayes_host.errors import InputError
 from intbayes_host.report.units import in_user_units
@@ -14,6 +13,7 @@ from intbayes_host.training.windows import train_windows
 from intbayes_host.windows import window_rows, windowed
 from intbayes_host.windows.choices import Choice
 from intbayes_host.windows.scales import Recipes
+from window_signals import MOTIONS, motion, table_of
 
 
 def model_of(features, length, hop):

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from replayed_board import fit_stand_ins, replay
-from window_signals import MOTIONS, gesture, motion, word
 
 from intbayes_host.cli import main
+from window_signals import MOTIONS, gesture, motion, word
 
 ROOT = Path(__file__).parents[2]
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from window_signals import MOTIONS, motion, motion_model, table_of
 
 from intbayes_host.board import BoardError, connect, install, package_files, plan_install
 from intbayes_host.deploying.streams import time_stream, verify_stream
@@ -12,6 +11,7 @@ from intbayes_host.errors import InputError
 from intbayes_host.training import train
 from intbayes_host.windows import window_rows, windowed
 from samples import model_of
+from window_signals import MOTIONS, motion, motion_model, table_of
 
 
 def test_windows_span_no_file_label_or_missing_reading():

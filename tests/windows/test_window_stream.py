@@ -5,12 +5,12 @@ import sys
 
 import numpy as np
 import pytest
-from window_signals import mixed, motion_model, table_of
 
 from intbayes.kernels import recipe1
 from intbayes_host.modelfile.window_section import Window
 from intbayes_host.windows import window_rows
 from samples import EXTREME_FLOATS, EXTREME_INTS, model_of
+from window_signals import mixed, motion_model, table_of
 
 
 def on_host(model, samples):

@@ -13,7 +13,11 @@ MIP_RECEIPT = "mip.sha256"
 BYTECODE_FOLDER = "_bytecode"  # its files go into the package's own folder
 OPEN_MODULE = "_open.mpy"
 STREAM_MODULE = "_calls/stream.mpy"
-_FOR_STREAMS = re.compile(r"/(stream|blocks|window|recipe|feed_)[^/]*$")
+_FOR_STREAMS = re.compile(  # the last two lines are kernels, which an ESP8266 loads one by one
+    r"recipe|/(stream|blocks|frames|take|window|feed_\w+"
+    r"|after_pause|best_match|describe|each_window|measure"
+    r"|relay|spectrum|summarize|weigh)\.mpy"
+)
 _SOURCE = Path(str(files(PACKAGE)))
 _MPY_VERSION = (6, 3)  # Bytecode needs the first number to match, machine code both.
 _HEADER_SIZE = 3  # of an .mpy file: its version and instruction set

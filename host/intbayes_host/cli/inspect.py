@@ -40,7 +40,8 @@ def _summary(facts: "ModelFacts") -> list[tuple[str, str]]:
     if window := facts["window"]:
         shape = f"{window['length']} samples of {some(window['axes'])}, every {window['hop']}"
         rate = f"{facts['rate']:g} Hz" if facts["rate"] else "not known; train --rate records it"
-        rows[1:1] = [("Window", shape), ("Rate", rate)]
+        events = "Events", f"one label for each, from {some(window['axes'])}"
+        rows[1:1] = [events if window["events"] else ("Window", shape), ("Rate", rate)]
     if len(facts["kept"]) < len(facts["features"]):
         rows.append(("Kept", f"{len(facts['kept']):,} of {len(facts['features']):,} columns"))
     if facts["absent"] is not None:
@@ -51,8 +52,6 @@ def _summary(facts: "ModelFacts") -> list[tuple[str, str]]:
         rows.append(("Absent", some(fills, 6)))
     for name, words in facts["words"].items():
         rows.append(("Coded", f"{name}: " + ", ".join(f"{w} = {n}" for n, w in enumerate(words))))
-    if any(entry["offset"] for entry in facts["formats"]):
-        rows.append(("Speed", "a feature with an offset is read in bytecode, which is slower"))
     return rows
 
 

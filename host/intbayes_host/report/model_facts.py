@@ -14,6 +14,7 @@ class WindowFacts(TypedDict):
     hop: int
     axes: list[str]
     scales: list[tuple[int, int]]
+    events: bool
 
 
 class FormatFacts(TypedDict):
@@ -95,6 +96,7 @@ def _window(window: Window) -> WindowFacts:
         "hop": window.hop,
         "axes": window.axes,
         "scales": window.scales,
+        "events": window.finds_events,
     }
 
 

@@ -92,3 +92,16 @@ def gesture_training():
 def word_training():
     options = EventOptions(choice=Choice(bands=8, mel=True, segments=2))
     return train_events(takes_table(word, PITCHES, 20, 16_000), None, Settings("lda"), options)
+
+
+def gestures():
+    rng, labels = np.random.default_rng(5), ["clockwise", "anticlockwise", "anticlockwise"]
+    parts = [gesture(name, rng) for label in labels for name in ("idle", label)]
+    return gesture_training().model, np.vstack([*parts, gesture("idle", rng)]), labels
+
+
+def words():
+    rng = np.random.default_rng(5)
+    hum = np.rint(5000 * np.sin(np.arange(5000)[:, None]))  # loud, and like no word
+    parts = [word("no", rng), hum, word("", rng, 8000), word("yes", rng), np.zeros((3000, 1))]
+    return word_training().model, np.vstack(parts), ["no", "yes"]
