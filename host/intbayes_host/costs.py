@@ -130,15 +130,11 @@ def _name_bytes(name: str, chip: Chip) -> int:
     return size + (10 if chip.free < _SHORT_HEAP else 12 * chip.pointer)
 
 
-def budget_for(
-    chip: Chip, features: list[str], labels: list[Label], window: int, absent: float | None
-) -> int:
+def budget_for(chip: Chip, features: list[str], labels: list[Label], absent: float | None) -> int:
     """Return the bytes of coefficients with which a model of such rows fits a chip, by name too."""
     width = len(features)
     room = chip.free - chip.package - chip.planned - chip.passing - _PLANNING
     room -= sum(12 * chip.pointer + len(str(label)) for label in labels)
-    if window:
-        room -= chip.stream + 4 * window * width
     column = 12 + 4 * min(len(labels) // 2, 8)  # few take fewer bytes of coefficients
 
     def most(fixed: int, each: float) -> float:

@@ -5,6 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -99,3 +100,14 @@ def test_the_wifi_example(cli, tmp_path):
     with connect(port) as board:
         code = (EXAMPLE / "where.py").read_text().replace("while True", "for _ in range(5)")
         assert board.run(code).count("study") >= 4
+
+
+def test_a_board_leaves_room_for_the_stream(cli):
+    rows = np.random.default_rng(0).normal(size=(16000, 3)) * np.repeat([[1], [3]], 8000, axis=0)
+    np.savetxt("calm.csv", rows[:8000], delimiter=",")
+    np.savetxt("rough.csv", rows[8000:], delimiter=",")
+    command = "train calm.csv rough.csv --window 320 --features statistics --model qda".split()
+    cli(*command)
+    assert not cli.json("inspect", "model.ib")["fits"]["ESP8266"]
+    cli(*command, "--board", "esp8266")
+    assert cli.json("inspect", "model.ib")["fits"]["ESP8266"]

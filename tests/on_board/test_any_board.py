@@ -153,11 +153,14 @@ def test_the_heap_is_within_the_estimate(bench):
         model = intbayes.load("30x2.ib")
         model.predict([0] * 30)
 
-        def wipe(depth):  # the collector takes old words on an ESP32's stack for pointers
-            return wipe(depth - 1) if depth else sorted([1.5, 2])
+        def collect(depth):  # old words on the stack pass for pointers, but not at every depth
+            sorted([1.5, str(depth / 3) > ""])
+            gc.collect()
+            if depth:
+                collect(depth - 1)
+            gc.collect()
 
-        wipe(8)
-        gc.collect()
+        collect(8)
         return model.kernel, gc.mem_alloc() - before
 
     kernel, used = bench(kept)

@@ -9,6 +9,7 @@ examples:
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ from . import options, signals
 from .output import command, show
 
 if TYPE_CHECKING:
+    from ..modelfile import Model
     from ..reading import Table
 
 
@@ -114,6 +116,9 @@ def run(args: argparse.Namespace) -> None:
     budget = _budget(args, table)
     settings = Settings(args.model, args.priors, args.false_alarms, args.seed, budget, args.absent)
     training = signals.trained(args, table, test, settings)
+    while args.board and (smaller := _smaller_budget(args, training.model)):
+        settings, budget = replace(settings, budget=smaller), smaller
+        training = signals.trained(args, replace(table, notes=[]), test, settings)
     hint = better_kind(training.data, settings) if settings.model == kinds.DEFAULT else None
     facts = training_facts(table, training, budget, hint)
     if args.report:
@@ -133,15 +138,28 @@ def _budget(args: argparse.Namespace, table: "Table") -> int | None:
 
     if not args.board:
         return args.budget
-    room = budget_for(
-        CHIPS[args.board], table.features, table.labels, args.window or 0, args.absent
-    )
+    room = budget_for(CHIPS[args.board], table.features, table.labels, args.absent)
+    return min(_some(room, CHIPS[args.board].name), args.budget or room)
+
+
+def _smaller_budget(args: argparse.Namespace, model: "Model") -> int | None:
+    """Return one if the model's stream, whose size only training tells, leaves it too little."""
+    from ..costs import CHIPS, coefficient_bytes, peak_heap_bytes
+
+    chip = CHIPS[args.board]
+    over = peak_heap_bytes(model, chip) - chip.free
+    if over <= 0 or not model.sections.window:
+        return None
+    return _some((coefficient_bytes(model) - over * 5 // 6) // 100 * 100, chip.name)
+
+
+def _some(room: int, chip: str) -> int:
     if room <= 0:
         raise InputError(
-            f"An {CHIPS[args.board].name} has no heap left for a model beside these labels and "
-            "readings. Use fewer classes, columns or samples to a window, or a larger chip."
+            f"An {chip} has no heap left for a model beside these labels and readings. "
+            "Use fewer classes, columns or samples to a window, or a larger chip."
         )
-    return min(room, args.budget or room)
+    return room
 
 
 def _read(args: argparse.Namespace) -> tuple["Table", "Table | None"]:

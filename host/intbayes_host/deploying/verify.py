@@ -31,9 +31,11 @@ def require_heap(board: Board, model: Model) -> None:
     if needed > free:
         budget = free - needed + coefficient_bytes(model)
         remedy = f"Train with --model auto --budget {budget}, or with fewer features or classes"
+        if budget <= 0:
+            remedy = "Use fewer columns, shorter windows, a larger chip or a smaller boot.py"
         raise BoardError(
             f"{board.port}: the model needs about {needed:,} bytes of heap, and {free:,} are free. "
-            f"Nothing was changed. {remedy if budget > 0 else 'Make boot.py import less'}."
+            f"Nothing was changed. {remedy}."
         )
 
 
