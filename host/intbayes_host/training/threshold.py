@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..dataset import Dataset
 from ..errors import InputError
 from ..fitting.gaussians import Gaussians
+from ..progress import progress
 
 _FOLDS = 5
 _ENOUGH_ROWS = 20_000  # from here on, a model fits its own rows no better than new ones
@@ -25,7 +26,12 @@ def unseen_distances(
         return model.distances(data.X[sample])
     data = data.sample(_ENOUGH_ROWS, seed)
     folds = data.folds(_FOLDS, seed)
-    return np.concatenate([[], *(fit(rest).distances(data.X[held.rows]) for rest, held in folds)])
+    found = [np.empty(0)]
+    with progress("Setting the threshold", len(folds), "fit") as bar:
+        for rest, held in folds:
+            found.append(fit(rest).distances(data.X[held.rows]))
+            bar.update()
+    return np.concatenate(found)
 
 
 def threshold(model: Gaussians, distances: Floats, false_alarms: float) -> int:
