@@ -206,7 +206,7 @@ def test_bad_samples_are_refused_and_change_nothing(runtime):
         "expected 3 readings, got 2",
         "expected 3 readings, got 4",
         "reading 1 is a str, not a number",
-        "readings must be a list, tuple or array, not int",
+        "readings must be a list, tuple, array or dict, not int",
         "a block must hold whole samples of 3 readings, not 4",
         "a block must hold whole samples of 6 bytes, not 7",
         "a block of bytes needs its byte order, 'big' or 'little'",
@@ -232,7 +232,7 @@ def test_unfit_recipes_are_refused(runtime):
     recipes = [struct.pack("<BBHH", *header) + good[6:] for header in headers]
     recipes += [good[:-5] + struct.pack("<bi", *axis) for axis in ((127, 0), (-99, 0), (0, 2**29))]
     recipes += [good[:1], good[:-1], good[:-5], good + good[-5:]]
-    *unfit, newer, absent = runtime(run, model.data, [*recipes, b"\2" + good[1:], None])
+    *unfit, newer, absent = runtime(run, model.data, [*recipes, b"\3" + good[1:], None])
     assert set(unfit) == {"this model's window recipe does not fit it; train it again"}
     assert "upgrade" in newer and "has no windows" in absent
 

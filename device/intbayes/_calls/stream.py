@@ -1,12 +1,16 @@
-"""From raw samples to a label for each window. docs/windows.md describes the methods."""
+"""From raw samples to a label for each window or event. docs/windows.md describes the methods."""
 
+import gc
 import json
 from array import array
 from struct import unpack_from
 
-from .._parts import part
+from .._machine import TARGET
+from .._parts import part, unload
 from ..kernels.layout import (
     BIAS,
+    FRAMED,
+    FRAMED_TRIGGER,
     HIGHEST_POINT,
     LOWEST_POINT,
     MAX_AXES,
@@ -18,6 +22,7 @@ from ..kernels.layout import (
     RECIPE_HEADER,
     RECIPE_HEADER_SIZE,
     RECIPES,
+    RUN_SIZE,
     STATE_AXES,
     STATE_CENTRES,
     STATE_DUE,
@@ -32,10 +37,15 @@ from ..kernels.records import NamedTuple
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import ModuleType
 
     from .._model import Model
     from ..kernels.records import Function, Label, Readings, Words  # noqa: F401
     from .blocks import Blocks
+    from .frames import Signal
+    from .steps import Order
+
+_STEP = "relay" if TARGET == "xtensa" else "recipe2"  # of a stream with frames
 
 Window = NamedTuple("Window", [("state", "Words"), ("features", "Words"), ("predict", "Function")])
 
@@ -45,7 +55,10 @@ def recipe(model: "Model") -> "tuple[int, int, int, list[tuple[int, int]]]":
     data = model._window
     if not data:
         raise ValueError("this model has no windows; train it with --window, or use predict")
-    if data[0] > len(RECIPES):
+    if data[0] == FRAMED:
+        framing = part("_calls.frames").Framing(data, model._width)
+        return FRAMED, framing.length, framing.hop, framing.scales
+    if data[0] > FRAMED:
         raise ValueError("this model's windows are newer than this intbayes; upgrade the package")
     axes, rest = divmod(len(data) - RECIPE_HEADER_SIZE, RECIPE_AXIS_SIZE)
     if 0 < axes <= MAX_AXES and not rest:
@@ -73,6 +86,12 @@ def state_header(length: int, hop: int, scales: "list[tuple[int, int]]") -> "lis
     return words
 
 
+def _make_room() -> None:
+    """Collect from a shallow stack: within an import, stale words there keep modules alive."""
+    unload("_calls.frames")
+    gc.collect()
+
+
 class Stream:
     """One sensor's latest samples."""
 
@@ -84,28 +103,75 @@ class Stream:
         self.rate: float | None = json.loads(model._rate) if model._rate else None
         self.features = array("i", bytes(4 * model._width))
         self._model = model
-        header = state_header(self.length, self.hop, scales)
-        self._state = array("i", range(header[STATE_END]))
-        self._state[: len(header)] = array("i", header)
-        plans, name = part("_calls.plans"), "recipe%d" % version
-        predict = plans.Route(model, "predict", True, self.features)
-        window = Window(self._state, self.features, plans.prepared(predict))
-        table = plans.lanes_table(POINT_BIAS - point for point, _ in scales)
-        steps = table, 0, [(name, name, window, True)]
-        self.push = plans.prepared(plans.Route(model, "push", True, None, steps))
+        self._points = [point for point, _ in scales]
         self._blocks: Blocks | None = None
+        self._signal: Signal | None = None
+        if version == FRAMED:
+            # `frames` and `plans` take turns, as an ESP8266's heap cannot hold both.
+            _make_room()
+            if _STEP == "relay":  # afterwards, an ESP8266's heap is in pieces too small for it
+                part("_calls.take")
+            answers = self._answers()
+            _make_room()
+            self._signal = self._new_signal(answers)
+            _make_room()
+            self._step: Order = "recipe2", _STEP, self._signal, True
+        else:
+            plans = part("_calls.plans")
+            header = state_header(self.length, self.hop, scales)
+            self._state = array("i", range(header[STATE_END]))
+            self._state[: len(header)] = array("i", header)
+            predict = plans.prepared(plans.Route(model, "predict", True, self.features))
+            self._step = "recipe1", "recipe1", Window(self._state, self.features, predict), True
+        self.push = self._pusher(part("_calls.plans") if self._signal else plans, 0)
+        if self._signal:
+            _make_room()
+
+    def _new_signal(self, answers: "tuple[Words, Function, Function]") -> "Signal":
+        return part("_calls.frames").new_signal(self._model, self.features, *answers)
+
+    def _answers(self) -> "tuple[Words, Function, Function]":
+        """Return the features of a possible event, a bound `predict`, and what weighs the first."""
+        model, trial, plans = self._model, self.features, part("_calls.plans")
+        predict = weigh = plans.prepared(plans.Route(model, "predict", True, trial))
+        if model._window and model._window[FRAMED_TRIGGER]:
+            trial = trial[:]
+            weigh = plans.prepared(plans.Route(model, "weigh", True, trial))
+        if _STEP == "relay" and model.kernel == "native":  # room goes to those who ask first
+            plans.kernel(model, True, "recipe2", _STEP)
+        return trial, predict, weigh
+
+    def _pusher(self, plans: "ModuleType", fraction: int) -> "Callable[[Readings], Label | None]":
+        """Return a `push` for readings that have so many bits below the model's unit."""
+        table = plans.lanes_table(POINT_BIAS - point + fraction for point in self._points)
+        route = plans.Route(self._model, "push", True, None, (table, 0, [self._step]))
+        return plans.prepared(route)
 
     def reset(self) -> None:
         """Forget the samples so far."""
-        self._state[STATE_DUE] = self.length
+        if self._signal:
+            state = self._signal.state
+            for word in range(RUN_SIZE):
+                state[word] = state[RUN_SIZE + word]
+        else:
+            self._state[STATE_DUE] = self.length
+
+    def take(self) -> "array[int]":
+        """Return `features` for what was pushed since `reset`, whatever the model makes of it."""
+        if not (self._signal and self._model._window):
+            raise ValueError("this model has no takes; train it with --events")
+        part("_calls.take").take(self._signal, self._model._window[FRAMED_TRIGGER])
+        self.reset()
+        return self.features
 
     def push_block(
         self,
         block: "Readings | bytes",
         byteorder: "str | None" = None,
         each: "Callable[[Label], object] | None" = None,
+        bits: int = 16,
     ) -> "Label | None":
         """Push whole samples, interleaved. Call `each` with every label, and return the last."""
         if not self._blocks:
-            self._blocks = part("_calls.blocks").Blocks(self._model, self.axes, self.push)
-        return self._blocks.feed(block, byteorder, each)
+            self._blocks = part("_calls.blocks").Blocks(self)
+        return self._blocks.feed(block, byteorder, each, bits)

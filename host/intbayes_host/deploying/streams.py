@@ -8,7 +8,9 @@ import numpy as np
 from ..arrays import Floats, Ints, Label
 from ..board import Board, BoardError
 from ..modelfile import Model
-from ..modelfile.window_section import Window
+from ..modelfile.window_section import Framed, Window
+from ..windows.spans import FramedTakes
+from ..windows.takes import Takes
 from . import REMOTE
 
 _CYCLE = 31  # samples, which the board repeats so that they fit its heap
@@ -49,10 +51,15 @@ def check_samples(model: Model) -> CheckSamples:
 
 def verify_stream(board: Board, model: Model, path: str) -> None:
     """Raise BoardError unless the model at `path` on the board gives the host's features."""
-    check = check_samples(model)
-    indexes = [model.labels.index(label) for label in check.labels]
-    expected = list(zip(check.features.tolist(), indexes, strict=True))
-    if _call(board, "stream_windows", path, _recipe(model), check.count) != expected:
+    recipe = _recipe(model)
+    if isinstance(recipe, Framed) and recipe.finds_events:
+        agrees = _call(board, "stream_take", path, recipe, recipe.length) == _take(recipe)
+    else:
+        check = check_samples(model)
+        indexes = [model.labels.index(label) for label in check.labels]
+        expected = list(zip(check.features.tolist(), indexes, strict=True))
+        agrees = _call(board, "stream_windows", path, recipe, check.count) == expected
+    if not agrees:
         raise BoardError(
             f"{board.port}: the board's window features differ from this computer's. Do not use "
             "the model there, and report this with the firmware's version."
@@ -69,6 +76,13 @@ def time_stream(board: Board, model: Model, path: str) -> StreamTiming:
     return StreamTiming(storing, float(last.max()), mean, kept, garbage)
 
 
+def _take(recipe: Framed) -> list[int]:
+    """Return the features of one take of the cycle."""
+    take = _cycle(recipe)[np.arange(recipe.length) % _CYCLE]
+    framed = FramedTakes(Takes([take], np.array([0]), [0], -1), recipe)
+    return framed.dataset(recipe).X[0].astype(int).tolist()
+
+
 def _recipe(model: Model) -> Window:
     recipe = model.sections.window
     assert recipe, "only for models with windows"
@@ -76,7 +90,7 @@ def _recipe(model: Model) -> Window:
 
 
 def _call(board: Board, function: str, path: str, recipe: Window, repeats: int) -> object:
-    board.define(REMOTE / "stream.py")
+    board.define(REMOTE / ("take.py" if function == "stream_take" else "stream.py"))
     data = _cycle(recipe).astype("<f4").tobytes()  # a board parses decimals inexactly
     patience = 30 + (_ROUNDS * recipe.length + recipe.hop) * len(recipe.axes) * _SECONDS_PER_READING
     return board.call(function, path, data, repeats, timeout=patience)

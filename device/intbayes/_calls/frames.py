@@ -1,0 +1,82 @@
+"""Sets up a stream for version 2 of the recipe, and then leaves RAM."""
+
+from .._machine import TARGET, refusal
+from .._parts import part
+from ..kernels.layout import (
+    FRAMES_BANDS,
+    FRAMES_END,
+    FRAMES_SIZE,
+)
+from ..kernels.records import NamedTuple
+from .framing import Framing, far, fft_area, zeros
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .._model import Model
+    from ..kernels.records import Function, Number, Words  # noqa: F401
+
+Signal = NamedTuple(
+    "Signal",
+    [
+        ("state", "Words"),
+        ("samples", "Words"),
+        ("frames", "Words"),
+        ("area", "Words | None"),  # for the FFT
+        ("features", "Words"),  # of the last window or event
+        ("trial", "Words"),  # those of a span that may be an event
+        ("store", "Function"),  # for `relay`
+        ("measure", "Function"),
+        ("summarize", "Function"),
+        ("spectrum", "Function | None"),
+        ("describe", "Function"),
+        ("trigger", "Function"),  # runs after each hop, and gives a label or None
+        ("predict", "Function"),  # of `features`
+        ("weigh", "Function"),  # of `trial`
+        ("answer", "list[int]"),  # holds one, which machine code can then read as an int
+        ("far", "int"),
+        ("threshold", "list[Number]"),
+    ],
+)
+
+_TRIGGERS = "each_window", "after_pause", "best_match"
+
+
+def kernel_for(model: "Model", home: str, name: str) -> "Function":
+    if TARGET != "xtensa":
+        return part("_calls.plans").best_kernel(model, home, name)
+    # An ESP8266 has room for two. To ask `plans` for more in vain would keep that in its heap.
+    if name in ("describe", "measure") and model.kernel == "native":
+        try:
+            return getattr(part("kernels.native." + name), name)
+        except (ImportError, MemoryError, ValueError) as error:
+            model.kernel_reason += "; %s runs as bytecode (%s)" % (name, refusal(error))
+    return getattr(part("kernels." + home), name)
+
+
+def new_signal(
+    model: "Model", features: "Words", trial: "Words", predict: "Function", weigh: "Function"
+) -> Signal:
+    framing = Framing(model._window or b"", model._width)
+    state, trigger = framing.state, framing.trigger
+    size, bands = state[FRAMES_SIZE], state[FRAMES_BANDS]
+    frames = zeros(state[FRAMES_END])  # the largest, so first
+    describe = kernel_for(model, "recipe2", "describe")  # which needs an ESP8266's room most
+    return Signal(
+        state=state,
+        samples=zeros(size * len(framing.scales)),
+        frames=frames,
+        area=fft_area(size, framing.edges) if bands else None,
+        features=features,
+        trial=trial,
+        describe=describe,
+        measure=kernel_for(model, "recipe2", "measure"),
+        store=kernel_for(model, "recipe2", "recipe2") if TARGET == "xtensa" else predict,
+        summarize=kernel_for(model, "recipe2", "summarize"),
+        spectrum=kernel_for(model, "recipe2_bands", "spectrum") if bands else None,
+        trigger=kernel_for(model, "recipe2_events" if trigger else "recipe2", _TRIGGERS[trigger]),
+        predict=predict,
+        weigh=weigh,
+        answer=[0],
+        far=far(model._width),
+        threshold=model._threshold,
+    )
