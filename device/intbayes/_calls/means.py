@@ -1,5 +1,6 @@
 """Learning for LDA. Its projection stays as it is, so a row of the table is only a mean."""
 
+import sys
 from array import array
 from struct import pack
 
@@ -143,7 +144,8 @@ class Means:
 
     def save(self, path: str) -> None:
         part("_calls.save").save(self.model, path)
-        unload("_calls.save")
+        if sys.platform == "esp8266":  # whose heap has no room to keep it
+            unload("_calls.save")
 
 
 def _lanes(model: "Model", x: object) -> "Words":
