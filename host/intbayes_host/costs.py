@@ -19,7 +19,7 @@ _OUTPUT = 33
 _PRODUCT = 18
 _OFFSET_CALL = 55  # a model with offsets walks its lanes again,
 _OFFSET_LANE = 13
-_OFFSET = 80  # and converts again those that have one
+_OFFSET = 64  # and converts again those that have one
 
 
 @dataclass(frozen=True)

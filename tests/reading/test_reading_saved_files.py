@@ -188,8 +188,8 @@ def test_an_export_with_several_sensors_is_not_stacked(tmp_path):
     assert read_table(list(map(str, tmp_path.glob("*/*/Gyro*")))).labels == list(SURFACES)
 
 
-@pytest.mark.parametrize("name, width", [("take.wav", 2), ("take.dat", 2), ("take.dat", 1)])
-def test_sound_is_refused(tmp_path, name, width):
+@pytest.mark.parametrize("name, width", [("take.dat", 2), ("take.dat", 1)])
+def test_sound_under_a_tables_name_is_refused(tmp_path, name, width):
     with wave.open(str(tmp_path / name), "wb") as file:
         file.setparams((1, width, 8000, 0, "NONE", ""))
         file.writeframes(RNG.normal(0, 3000, 9000).astype("<i2").tobytes())

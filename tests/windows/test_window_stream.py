@@ -206,7 +206,7 @@ def test_bad_samples_are_refused_and_change_nothing(runtime):
         "expected 3 readings, got 2",
         "expected 3 readings, got 4",
         "reading 1 is a str, not a number",
-        "readings must be a list, tuple, array or dict, not int",
+        "readings must be a list, tuple or array, not int",
         "a block must hold whole samples of 3 readings, not 4",
         "a block must hold whole samples of 6 bytes, not 7",
         "a block of bytes needs its byte order, 'big' or 'little'",
