@@ -106,7 +106,7 @@ def test_a_board_leaves_room_for_the_stream(cli):
     rows = np.random.default_rng(0).normal(size=(16000, 3)) * np.repeat([[1], [3]], 8000, axis=0)
     np.savetxt("calm.csv", rows[:8000], delimiter=",")
     np.savetxt("rough.csv", rows[8000:], delimiter=",")
-    command = "train calm.csv rough.csv --window 420 --features statistics --model qda".split()
+    command = "train calm.csv rough.csv --window 500 --features statistics --model qda".split()
     cli(*command)
     assert not cli.json("inspect", "model.ib")["fits"]["ESP8266"]
     cli(*command, "--board", "esp8266")
