@@ -194,7 +194,7 @@ class _PlainTuples(ast.NodeTransformer):
 class _Module:
     def __init__(self, name: str, owners: dict[str, str]) -> None:
         self._name, self._owners = name, owners
-        if name == "kernels.answers":  # it may finish what machine code began, without the rest
+        if name in ("kernels.answers", "kernels.shares"):  # they may finish for machine code
             self._owners = {file: owner for file, owner in owners.items() if owner != "kernels.run"}
         self._lines: dict[str, set[str]] = {}  # each statement, and the names that it defines
         self._seen: set[int] = set()

@@ -99,4 +99,6 @@ def _started(model: Model, wanted: "str | None") -> Model:
             )
     for name in "predict", "classify", "distance", "predict_proba", "scores":
         setattr(model, name, kernels.call([first if name == "predict" else blank, model, name]))
+    if sys.implementation.name == "micropython":  # where each model gets this module afresh
+        globals().clear()  # or else one stale pointer on the stack would keep all of it
     return model

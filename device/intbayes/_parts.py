@@ -47,6 +47,8 @@ def part(*names: str) -> "ModuleType":
             module = __import__("intbayes." + name, None, None, ("",))
         if name == "_open":
             unload(name)
+            if not module.__dict__:  # a handler has used it up
+                return part(name)
     return module
 
 

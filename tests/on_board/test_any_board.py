@@ -165,8 +165,8 @@ def test_the_heap_is_within_the_estimate(bench):
 
     kernel, used = bench(kept)
     estimate = heap_bytes(model_of("breast_cancer"), chip_for(bench.platform))
-    # The pool of names grows in steps, and bytecode kernels stay in the heap with their planner.
-    assert estimate // 2 < used < estimate + (2000 if kernel == "native" else 16000)
+    # The pool of names grows in large steps, and bytecode kernels stay with their planner.
+    assert estimate // 2 < used < estimate + (2500 if kernel == "native" else 16000)
 
 
 @pytest.mark.parametrize("call", ["predict", "classify", "stream", "learn", "save"])

@@ -2,11 +2,7 @@
 
 from .._machine import TARGET, refusal
 from .._parts import part
-from ..kernels.layout import (
-    FRAMES_BANDS,
-    FRAMES_END,
-    FRAMES_SIZE,
-)
+from ..kernels.layout import FRAMES_BANDS, FRAMES_END, FRAMES_SIZE
 from ..kernels.records import NamedTuple
 from .framing import Framing, far, fft_area, zeros
 

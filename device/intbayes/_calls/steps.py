@@ -84,7 +84,7 @@ def answer_steps(model: "Model", name: str, gaps: bool) -> "tuple[Words, int, li
         steps.append(("run", "score", rows, True))
     if name == "predict_proba":
         _halvings = _halvings or halvings()
-        steps.append(("answers", "share_out", _halvings, True))
+        steps.append(("shares", "share_out", _halvings, True))
     elif name == "scores":
         steps.append(("answers", "log_odds", None, True))
     elif name in ("classify", "distance", "weigh"):
