@@ -83,7 +83,9 @@ def main(names: "list[str]", ways: "list[str]") -> None:
         scale = 1 if way == "ints" else 0.999
         samples = [[x * scale for x in noise[at : at + axes]] for at in range(0, hop * axes, axes)]
         if way == "float":
-            costs = hop_costs("model(x)", float_stream(axes, stream.length, hop), samples)
+            in_floats = float_stream(axes, stream.length, hop)
+            del stream, noise  # an ESP8266 has no room for both
+            costs = hop_costs("model(x)", in_floats, samples)
         else:
             costs = hop_costs("model.push(x)", stream, samples)
     report("mean", way, sum(costs) / hop, model)

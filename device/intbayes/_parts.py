@@ -39,16 +39,22 @@ if sys.platform != "esp8266":  # where looking for the module in vain would take
     except ImportError:
         pass
 
+_half = ""  # the module that is being imported
+
 
 def part(*names: str) -> "ModuleType":
     """Return the last of these modules. It needs the others: nested imports take much stack."""
+    global _half
     with LOCK:
+        if _half:  # a handler has come in the middle of that import, and needs a whole copy
+            sys.modules.pop(_half, None)
         for name in names:
-            module = __import__("intbayes." + name, None, None, ("",))
+            path = "intbayes." + name
+            _half = "" if path in sys.modules else path
+            module = __import__(path, None, None, ("",))
         if name == "_open":
             unload(name)
-            if not module.__dict__:  # a handler has used it up
-                return part(name)
+        _half = ""
     return module
 
 

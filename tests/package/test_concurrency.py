@@ -138,3 +138,50 @@ def test_an_answer_comes_although_a_handler_never_stops_learning(micro):
         return found, count > 200
 
     assert micro(run, case("nb")[0]) == ([2, 0], True)
+
+
+def while_code_loads(data, name):
+    import sys
+
+    import micropython
+
+    x = [50, 30, 15, 2]
+
+    def trial(wait):
+        for module in [each for each in sys.modules if each.startswith("intbayes")]:
+            del sys.modules[module]
+        import intbayes
+
+        model, seen = intbayes.loads(data, KERNEL), [wait]
+        call = {
+            "classify": lambda: model.classify(x),
+            "learn": lambda: model.learn(x, 0) or model.predict(x),
+            "dict": lambda: model.predict(dict(zip(model.features, x))),  # noqa: B905
+            "load": lambda: intbayes.loads(data, KERNEL).predict(x),
+        }[name]
+
+        def handler(_):
+            if seen[0] > 0:
+                micropython.schedule(handler, 0)
+            elif not seen[0]:
+                seen.append("raised")
+                seen[1] = call()
+            seen[0] -= 1
+
+        micropython.schedule(handler, 0)
+        answer = call()
+        seen[0] = -1
+        for _ in range(3):  # lets the last handler run
+            pass
+        return [answer] + seen[1:]
+
+    found = []
+    while not found or len(found[-1]) == 2:
+        found.append(trial(5 * len(found)))
+    return len(found) > 20, sorted({repr(answer) for each in found for answer in each})
+
+
+@pytest.mark.parametrize("name", ["classify", "learn", "dict", "load"])
+@pytest.mark.parametrize("kind", ["nb", "lda"])
+def test_a_handler_needs_the_code_that_is_being_loaded(micro, kind, name):
+    assert micro(while_code_loads, case(kind)[0], name) == (True, ["0"])

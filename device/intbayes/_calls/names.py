@@ -90,14 +90,14 @@ def packed(
 
 def features(model: "Model") -> bytes:
     """Return all the names as JSON, for a model that has left them in its file."""
-    return part("_calls.fetch").all_names(model)
+    return part("_calls.used", "_calls.fetch").all_names(model)
 
 
 def names_of(model: "Model") -> Names:
     with LOCK:
         if not model._names:
             private = _ON_BOARD and "intbayes._calls.fetch" not in sys.modules
-            fetch, names = part("_calls.fetch"), Names()
+            fetch, names = part("_calls.used", "_calls.fetch"), Names()
             fetch.read_names(model, names, packed)
             model._names = names
             if private:  # or else one stale pointer on the stack would keep all of it

@@ -12,4 +12,6 @@ if TYPE_CHECKING:
 def load(model: "Model") -> "ModuleType":
     """Return the module with `learner` and `learn_csv` for a model of this kind."""
     unload("_calls.teach")
-    return part("_calls.means") if model._projection else part("_calls.plans", "_calls.learn")
+    if model._projection:
+        return part("_calls.used", "_calls.means")
+    return part("_calls.plans", "_calls.learn")
