@@ -33,7 +33,7 @@ def engine(native: bool) -> "ModuleType":
 def kernel(model: "Model", native: bool, home: str, name: str) -> "Kernel | None":
     """Return a kernel's bytecode, or else its machine code if there is room."""
     if not native:
-        first = home if home in ("answers", "shares") else "run"  # those can do without the reader
+        first = home if home in ("answers", "shares", "window") else "run"  # those read nothing
         return getattr(part("kernels." + first, "kernels." + home), name)
     if name not in _refused:
         # An ESP8266 has room for few kernels, so there each has a file of its own.
