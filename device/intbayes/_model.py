@@ -30,7 +30,7 @@ class Model:
     kernel_reason: str
 
     _features: bytes  # as JSON; empty if it leaves readings out or fills them in
-    _fills: bool  # whether it does the latter; set only if `_features` is empty
+    _fills: bool  # whether it does the latter
     _names: "Names | None"
     _width: int
     _threshold: "list[float]"  # holds one, and is shared with the plans
@@ -38,7 +38,7 @@ class Model:
     _coarseness: int
     _offsets: "list[int] | None"
     _projection: "Words | None"
-    _window: "bytes | None"
+    _recipe: "bytes | None"
     _rate: "bytes | None"
     _origin: "tuple[str | bytes, bytes] | None"  # its file and digest, if sections are left there
     _learner: "Learner | None"

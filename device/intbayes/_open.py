@@ -16,10 +16,12 @@ _MPY_VERSION = 6 | 3 << 8  # whose objects and runtime the machine code knows
 def empty_model() -> Model:
     model = Model()
     # Every field is set now: a new one could move the others under another thread's feet.
+    model.predict = None  # type: ignore[assignment]  # first, for the best place among the fields
     model.kind, model.labels, model._threshold = "nb", [], [0]
     model._table, model._coarseness, model._stale = blank_table(), 0, 0
-    model._offsets = model._projection = model._window = model._rate = None
+    model._offsets = model._projection = model._recipe = model._rate = None
     model._origin = model._learner = model._saving = model._names = None
+    model._fills = False  # with a 24th field their hash table grows, and lookups are quicker
     return model
 
 

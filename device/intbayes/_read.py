@@ -88,7 +88,7 @@ def read_into(model: "Model", file: "BinaryIO", source: "str | bytes") -> None:
     if TAG_OFFSETS in found:
         model._offsets = _list_of(text(TAG_OFFSETS), int)
         require(len(model._offsets) == table[TABLE_ROWS] - FIRST_LANE)
-    model._window, model._rate = text(TAG_WINDOW), text(TAG_RATE)  # a stream checks them
+    model._recipe, model._rate = text(TAG_WINDOW), text(TAG_RATE)  # a stream checks them
     require(TAG_PROJECTION not in found)
     if found:  # the other sections stay where they are: the digest finds the same file again
         model._origin = source, digest

@@ -64,7 +64,7 @@ def test_the_window_recipe_priors_and_a_set_threshold_survive(tmp_path):
         model.threshold = 1234
         model.save(tmp_path / "m.ib")
         model = intbayes.load(tmp_path / "m.ib")
-    assert (model._window, model.threshold) == (b"\1xy", 1234)
+    assert (model._recipe, model.threshold) == (b"\1xy", 1234)
     assert model.predict_proba([None] * 4) == pytest.approx([32768 / 3] * 3, abs=100)
 
 

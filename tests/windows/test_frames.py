@@ -133,7 +133,7 @@ def test_a_bad_name_is_explained(text):
 def test_recipes_that_would_leave_their_arrays_are_refused(runtime):
     def run(data, recipes):
         model, messages = loads(data), set()
-        for model._window in recipes:
+        for model._recipe in recipes:
             messages.add(raised(model.stream))
         return list(messages)
 

@@ -222,7 +222,7 @@ def test_unfit_recipes_are_refused(runtime):
         messages = []
         for recipe in recipes:
             model = loads(data)
-            model._window = recipe
+            model._recipe = recipe
             messages.append(raised(lambda: model.stream())[1])  # noqa: B023
         return messages
 

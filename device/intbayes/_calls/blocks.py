@@ -128,7 +128,7 @@ class Blocks:
 
     def _feed(self, home: str, name: str) -> "Feed":
         if name not in self._feeds:
-            if TARGET == "xtensa" and self._stream._signal:  # which has left no room for more
+            if TARGET == "xtensa":  # where a stream's machine code leaves no room for more
                 self._feeds[name] = getattr(part("kernels." + home), name)
             else:
                 plans = part("_calls.plans")

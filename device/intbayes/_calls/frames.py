@@ -52,7 +52,7 @@ def kernel_for(model: "Model", home: str, name: str) -> "Function":
 def new_signal(
     model: "Model", features: "Words", trial: "Words", predict: "Function", weigh: "Function"
 ) -> Signal:
-    framing = Framing(model._window or b"", model._width)
+    framing = Framing(model._recipe or b"", model._width)
     state, trigger = framing.state, framing.trigger
     size, bands = state[FRAMES_SIZE], state[FRAMES_BANDS]
     frames = zeros(state[FRAMES_END])  # the largest, so first

@@ -52,7 +52,7 @@ Window = NamedTuple("Window", [("state", "Words"), ("features", "Words"), ("pred
 
 def recipe(model: "Model") -> "tuple[int, int, int, list[tuple[int, int]]]":
     """Return the version, a window's length, the hop, and (point, centre) for each axis."""
-    data = model._window
+    data = model._recipe
     if not data:
         raise ValueError("this model has no windows; train it with --window, or use predict")
     if data[0] == FRAMED:
@@ -134,7 +134,7 @@ class Stream:
         """Return the features of a possible event, a bound `predict`, and what weighs the first."""
         model, trial, plans = self._model, self.features, part("_calls.plans")
         predict = weigh = plans.prepared(plans.Route(model, "predict", True, trial))
-        if model._window and model._window[FRAMED_TRIGGER]:
+        if model._recipe and model._recipe[FRAMED_TRIGGER]:
             trial = trial[:]
             weigh = plans.prepared(plans.Route(model, "weigh", True, trial))
         if _STEP == "relay" and model.kernel == "native":  # room goes to those who ask first
@@ -158,9 +158,9 @@ class Stream:
 
     def take(self) -> "array[int]":
         """Return `features` for what was pushed since `reset`, whatever the model makes of it."""
-        if not (self._signal and self._model._window):
+        if not (self._signal and self._model._recipe):
             raise ValueError("this model has no takes; train it with --events")
-        part("_calls.take").take(self._signal, self._model._window[FRAMED_TRIGGER])
+        part("_calls.take").take(self._signal, self._model._recipe[FRAMED_TRIGGER])
         self.reset()
         return self.features
 

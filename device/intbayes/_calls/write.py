@@ -45,7 +45,7 @@ def own_sections(model: "Model") -> "tuple[bytes, list[Section]]":
         (TAG_KIND, kind == len(KINDS) and model.kind.encode()),
         (TAG_LABELS, as_json(model.labels)),
         (TAG_FEATURES, model._features),
-        (TAG_WINDOW, model._window),
+        (TAG_WINDOW, model._recipe),
         (TAG_RATE, model._rate),
         (TAG_OFFSETS, offsets and as_json(offsets)),
     )

@@ -83,7 +83,7 @@ def write(
     model = _open.empty_model()
     model._features = b"" if TAG_NAMES in others else as_json(features)
     model._width = len(features)
-    model.kind, model.labels, model.threshold, model._window = kind, labels, threshold, window
+    model.kind, model.labels, model.threshold, model._recipe = kind, labels, threshold, window
     model._table, model._offsets = quantized.table, quantized.offsets
     model._coarseness, model._projection = quantized.coarseness, quantized.projection
     header, sections = _write.own_sections(model)
