@@ -44,7 +44,7 @@ _PLANNING = 5_000  # more again, for a moment, where there is more to plan
 _NAMING = 1_000  # more than that, to take readings by name
 _SHORT_HEAP = 50_000  # with less free, a board packs the names
 _LEARNING = 6_000  # more than planning, for the code that learns and saves
-SIMULATED = Chip("simulated", 0, 9_300, 4_900, 5_500, 12_500, pointer=8)
+SIMULATED = Chip("simulated", 0, 9_700, 4_900, 5_900, 12_500, pointer=8)
 
 
 def coefficient_bytes(model: Model) -> int:
