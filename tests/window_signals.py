@@ -1,26 +1,16 @@
-"""Generated recordings, and models of them."""
+"""Tables and models of the recordings that examples/invent.py makes."""
 
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
+from examples.invent import MOTIONS, PITCHES, TURNS, gesture, in_turn, motion, word
 from intbayes_host.reading import Table
 from intbayes_host.training import Settings, train
 from intbayes_host.training.events import EventOptions, train_events
 from intbayes_host.windows import windowed
 from intbayes_host.windows.choices import Choice
-
-MOTIONS = {"shake": (9000, 6.1), "still": (0, 1), "wave": (3000, 1.3)}  # counts, Hz
-
-
-def motion(label, count, seed=0):
-    """Return an accelerometer's counts at 100 Hz."""
-    rng = np.random.default_rng([seed, len(label), ord(label[1])])
-    size, hertz = MOTIONS[label]
-    phase = np.cumsum(2 * np.pi * hertz / 100 * rng.normal(1, 0.2, count))[:, None] + [0, 1, 2]
-    swing = size * np.sin(phase) * [1, 0.5, 0.2]
-    return np.rint(swing + [-300, 500, 8192] + rng.normal(0, 40, (count, 3)))
 
 
 def table_of(*files):
@@ -48,33 +38,6 @@ def mixed(count=70):
     return np.concatenate([motion(label, count) for label in MOTIONS])
 
 
-TURNS = {"clockwise": 1, "anticlockwise": -1}
-PITCHES = {"yes": (400, 1800), "no": (1800, 400)}  # hertz: the same sounds in another order
-
-
-def gesture(label, rng, count=200):
-    """Return six axes at 100 Hz: a circle, or for any other label handling."""
-    rest = np.array([100, -200, 4096, 0, 0, 0]) + rng.normal(0, 25, (count, 6))
-    if label not in TURNS:
-        hertz, phases = rng.uniform(0.2, 1.5, (2, 3, 1, 6))
-        waves = np.sin(2 * np.pi * (hertz * np.arange(count)[:, None] / 100 + phases))
-        return np.rint(rest + 250 * waves.sum(axis=0))
-    turn = 2 * np.pi * ((np.arange(count) - rng.uniform(35, 55)) / rng.uniform(95, 115)).clip(0, 1)
-    x, y = np.sin(turn), TURNS[label] * (1 - np.cos(turn))
-    return np.rint(rest + rng.normal(2500, 250) * np.c_[x, y, x / 5, y / 2, -x, TURNS[label] * x])
-
-
-def word(label, rng, count=16_000):
-    """Return one axis at 16 kHz: a glide between pauses, or for any other label only noise."""
-    sound = rng.normal(0, 6, count)
-    if label in PITCHES:
-        start, size = rng.integers(2000, 4000), rng.integers(4500, 7000)
-        hertz = np.geomspace(*PITCHES[label], size) * rng.normal(1, 0.03)
-        voice = np.sin(2 * np.pi * np.cumsum(hertz) / 16_000) + rng.normal(0, 0.05, size)
-        sound[start : start + size] += rng.uniform(2000, 6000) * voice * np.hanning(size) ** 0.3
-    return np.rint(sound)[:, None]
-
-
 def takes_table(make, labels, takes, rate, background=0):
     rng = np.random.default_rng(0)
     files = [[(label, make(label, rng))] for label in labels for _ in range(takes)]
@@ -96,8 +59,7 @@ def word_training():
 
 def gestures():
     rng, labels = np.random.default_rng(5), ["clockwise", "anticlockwise", "anticlockwise"]
-    parts = [gesture(name, rng) for label in labels for name in ("idle", label)]
-    return gesture_training().model, np.vstack([*parts, gesture("idle", rng)]), labels
+    return gesture_training().model, in_turn(gesture, labels, rng), labels
 
 
 def words():
