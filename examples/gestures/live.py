@@ -7,7 +7,8 @@ import intbayes
 
 RATE = 100  # Hz, as recorded
 
-stream = intbayes.load("model.ib").stream()
+model = intbayes.load("model.ib")
+stream = model.stream()
 due = time.ticks_us()
 while True:
     label = stream.push(sensor.read())

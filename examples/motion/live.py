@@ -1,4 +1,4 @@
-# Prints what the board is doing, each time a window completes. docs/tutorial.md leads here.
+# Prints what the board is doing, each time a window completes. docs/motion.md leads here.
 import time
 
 import sensor

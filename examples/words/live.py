@@ -3,7 +3,8 @@ import microphone
 
 import intbayes
 
-stream = intbayes.load("model.ib").stream()
+model = intbayes.load("model.ib")
+stream = model.stream()
 block = bytearray(2048)
 while True:
     microphone.read(block)

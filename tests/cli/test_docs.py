@@ -1,8 +1,13 @@
-"""The manual's examples run, and its links lead somewhere. tests/windows runs the tutorial."""
+"""The manual's examples run, and its links lead somewhere.
+
+tests/windows/test_tutorial.py runs the guides' steps that need a sensor.
+"""
 
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +16,7 @@ from intbayes_host.board import connect
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+GUIDES = ["table", "motion", "gestures", "words", "wifi", "anomalies", "teaching"]
 
 
 def blocks(page, language):
@@ -63,14 +69,24 @@ def test_links(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-@pytest.mark.parametrize("page", ["docs/table.md", "docs/anomalies.md", "docs/teaching.md"])
-def test_a_guide_gives_the_output_that_it_shows(cli, page):
-    text = (ROOT / page).read_text(encoding="utf-8")
-    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
-        if language == "python":
+def output(cli, command):
+    program, *words = shlex.split(command)
+    if program == "intbayes":
+        return cli(*words)
+    assert program == "python"
+    return subprocess.check_output([sys.executable, *words], text=True, timeout=60)
+
+
+@pytest.mark.parametrize("guide", GUIDES)
+def test_a_guide_gives_the_output_that_it_shows(cli, guide):
+    text = (ROOT / f"docs/{guide}.md").read_text(encoding="utf-8")
+    found = re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+    assert found[0][0] == "console" and found[0][1].startswith("$ ")
+    for language, block in found:
+        if language == "python" and promises(block):  # the others are excerpts that need a sensor
             with connect("sim:flash") as board:
                 assert board.run(block) == promises(block)
-            continue
-        for command, shown in re.findall(r"^\$ intbayes (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+        for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
             pattern = ".*".join(re.escape(part.strip("\n")) for part in shown.split("..."))
-            assert re.fullmatch(pattern, cli(*shlex.split(command)).strip("\n"), re.DOTALL)
+            printed = output(cli, command).strip("\n")
+            assert re.fullmatch(pattern, printed, re.DOTALL), f"$ {command}\n{printed}"

@@ -1,8 +1,7 @@
-"""Wide and sparse tables on the command line, and the Wi-Fi example from end to end."""
+"""Wide and sparse tables on the command line."""
 
 import hashlib
 import re
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -10,22 +9,7 @@ import pandas as pd
 import pytest
 
 import intbayes_host
-from intbayes_host.board import connect
 from samples import scans
-
-EXAMPLE = Path(__file__).parents[2] / "examples" / "wifi"
-# Hears the access points near the room that room.txt names.
-NETWORK = """
-import random
-STA_IF = 0
-random.seed(1)
-class WLAN:
-    def __init__(self, interface): self.room = int(open("room.txt").read())
-    def active(self, on): pass
-    def scan(self):
-        found = [-45 - 9 * abs(at - 4 * self.room) + random.randint(-5, 5) for at in range(14)]
-        return [(b"net", bytes([at] * 6), 1, x, 0, 0) for at, x in enumerate(found) if x > -85]
-"""
 
 
 @pytest.fixture
@@ -82,24 +66,6 @@ def test_inspect_shows_a_name_with_a_lone_surrogate(cli):
     Path("odd.ib").write_bytes(data)
     out = cli("inspect", "odd.ib")
     assert r"\ud800" in out and r"\udc00" in out and "RP2040" in out
-
-
-def test_the_wifi_example(cli, tmp_path):
-    flash, rooms = tmp_path / "flash", ["hall", "kitchen", "study"]
-    port = f"sim:{flash}"
-    flash.mkdir()
-    (flash / "network.py").write_text(NETWORK)
-    shutil.copy(EXAMPLE / "scanner.py", flash)
-    for at, room in enumerate(rooms):
-        (flash / "room.txt").write_text(str(at))
-        cli("record", EXAMPLE / "sensor.py", room, "--rate=50", "--seconds=0.6", "--port", port)
-    assert "--absent" in cli.error("train", "recordings")
-    cli("train", "recordings", "--absent", "-100", "--model", "lda", "--board", "esp8266")
-    cli("deploy", "model.ib", "--port", port)
-    assert set(cli("predict", "model.ib", next(Path().glob("*/hall*"))).split()[1:]) == {"hall"}
-    with connect(port) as board:
-        code = (EXAMPLE / "where.py").read_text().replace("while True", "for _ in range(5)")
-        assert board.run(code).count("study") >= 4
 
 
 def test_a_board_leaves_room_for_the_stream(cli):

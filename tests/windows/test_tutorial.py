@@ -1,23 +1,46 @@
-"""Runs the commands of the tutorials on the simulated board."""
+"""Runs the guides' numbered steps on the simulated board, with replayed sensors."""
 
+import json
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from replayed_board import fit_stand_ins, replay
 
+from examples.invent import ACCESS_POINTS, MOTIONS, gesture, in_turn, motion, scan, word
 from intbayes_host.cli import main
-from window_signals import MOTIONS, gesture, motion, word
 
 ROOT = Path(__file__).parents[2]
+# A radio that ends the program when its scans run out.
+NETWORK = """
+import binascii, json
+STA_IF = 0
+class WLAN:
+    def __init__(self, interface):
+        self.scans = json.load(open("/scans.json"))
+    def active(self, on):
+        pass
+    def scan(self):
+        if not self.scans:
+            raise SystemExit
+        return [(b"net", binascii.unhexlify(name[3:]), 1, x, 0, 0) for name, x in self.scans.pop(0)]
+"""
 
 
-def commands(name="tutorial"):
+@pytest.fixture(autouse=True)
+def clone(tmp_path, flash, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples", "examples")
+    fit_stand_ins(flash)
+
+
+def commands(name):
     page = (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
     return [shlex.split(line) for block in blocks for line in block.splitlines()]
@@ -29,13 +52,10 @@ def mpremote(port, words):
     return done.stdout.split()
 
 
-def test_the_tutorial_ends_in_live_labels(tmp_path, flash, sim_port, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(ROOT / "examples", "examples")
-    fit_stand_ins(flash)
+def test_the_motion_guide_ends_in_live_labels(flash, sim_port, capsys):
     upside_down = -motion("still", 640)
     live = np.concatenate([*(motion(label, 640, seed=1) for label in MOTIONS), upside_down])
-    for program, *words in commands():
+    for program, *words in commands("motion"):
         if program == "intbayes":
             if words[0] == "record":
                 replay(flash, motion(words[2], 10_000))
@@ -52,7 +72,7 @@ def test_the_tutorial_ends_in_live_labels(tmp_path, flash, sim_port, monkeypatch
     assert from_fifo == [label.rstrip("?") for label in labels]
 
     capsys.readouterr()
-    assert main(["predict", "model.ib", "recordings/wave_100Hz_001.csv"]) == 0
+    assert main(["predict", "model.ib", "recordings/motion/wave_100Hz_001.csv"]) == 0
     assert [row.split(",")[0] for row in capsys.readouterr().out.split()[1:]] == ["wave"] * 30
     assert main(["bench", "model.ib", "--port", "sim"]) == 0
     assert "push" in capsys.readouterr().out
@@ -66,14 +86,10 @@ def test_the_tutorial_ends_in_live_labels(tmp_path, flash, sim_port, monkeypatch
     ],
 )
 def test_a_guide_ends_in_one_label_for_each_event(
-    tmp_path, flash, sim_port, monkeypatch, capsys, page, make, size, form, spoken
+    flash, sim_port, capsys, page, make, size, form, spoken
 ):
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(ROOT / "examples", "examples")
-    fit_stand_ins(flash)
     rng = np.random.default_rng(0)
-    parts = [make(name, rng, size) for label in spoken for name in ("idle", label)]
-    live = np.vstack([*parts, make("idle", rng, size)])
+    live = in_turn(partial(make, count=size), spoken, rng)
     for program, *words in commands(page):
         if program == "intbayes":
             if words[0] == "record":
@@ -86,7 +102,33 @@ def test_a_guide_ends_in_one_label_for_each_event(
     assert labels == spoken
 
     assert "take 6 of " in capsys.readouterr().err
-    assert main(["predict", "model.ib", str(min(Path("recordings").glob(f"{spoken[0]}*")))]) == 0
+    take = min(Path("recordings", page).glob(f"{spoken[0]}*"))
+    assert main(["predict", "model.ib", str(take)]) == 0
     header, row = capsys.readouterr().out.split()
     label, start, end = row.split(",")
     assert (header, label) == ("label,start,end", spoken[0]) and 0 <= int(start) < int(end) <= size
+
+
+def test_the_wifi_guide_ends_in_rooms(flash, sim_port, capsys):
+    def visit(rooms):
+        scans = [zip(ACCESS_POINTS, scan(room, rng)) for room in rooms]
+        heard = [[(name, int(x)) for name, x in each if not np.isnan(x)] for each in scans]
+        (flash / "scans.json").write_text(json.dumps([*heard, []]))
+
+    rng, walk = np.random.default_rng(0), ["study", "kitchen", "study"]
+    (flash / "network.py").write_text(NETWORK)
+    for program, *words in commands("wifi"):
+        if program == "intbayes":
+            if words[0] == "record":
+                visit([words[2]] * 40)
+            assert main(words + ["--port", sim_port] * (words[0] != "train")) == 0
+        else:
+            visit(walk)
+            printed = mpremote(sim_port, words)
+    assert printed == [*walk, "somewhere", "else"]
+
+    capsys.readouterr()
+    assert main(["predict", "model.ib", str(min(Path("recordings/wifi").iterdir()))]) == 0
+    assert capsys.readouterr().out.split() == ["label", *["kitchen"] * 30]
+    assert main(["train", "recordings/wifi"]) == 1  # the rooms hear other access points
+    assert "--absent" in capsys.readouterr().err
