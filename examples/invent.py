@@ -108,7 +108,7 @@ def write_wifi(folder: str, rng: Generator) -> None:
 
 if __name__ == "__main__":
     writers = dict(motion=write_motion, gestures=write_gestures, words=write_words, wifi=write_wifi)
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description="Writes invented recordings to invented/.")
     parser.add_argument("guide", choices=writers)
     guide = parser.parse_args().guide
     folder = f"invented/{guide}"
