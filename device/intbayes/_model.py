@@ -90,4 +90,8 @@ def rescue(call: "Call", x: object) -> object:
     """Takes over from a method's first plan."""
     if isinstance(x, dict):
         return part("_calls.names").adopt(call, x)
-    return part("_calls.plans").adopt(call).rescue(call, x)
+    plans = part("_calls.plans")
+    try:
+        return plans.adopt(call).rescue(call, x)
+    finally:
+        plans.leave()

@@ -39,6 +39,7 @@ if sys.platform != "esp8266":  # where looking for the module in vain would take
     except ImportError:
         pass
 
+PLANNING = [0]  # how many have been given plans.py, and have yet to call its `leave`
 _half = ""  # the module that is being imported
 
 
@@ -52,6 +53,7 @@ def part(*names: str) -> "ModuleType":
             path = "intbayes." + name
             _half = "" if path in sys.modules else path
             module = __import__(path, None, None, ("",))
+            PLANNING[0] += name == "_calls.plans"  # no branch, so no handler, since the import
         if name == "_open":
             unload(name)
         _half = ""

@@ -6,7 +6,7 @@ from hashlib import sha256
 from struct import pack, unpack
 
 from ._calls.logs import bit_length
-from ._calls.plans import Route
+from ._calls.plans import Route, keep
 from ._calls.steps import row_starts
 from .kernels.layout import (
     BIAS,
@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 
     from ._model import Model
     from .kernels.records import Function
+
+keep()
 
 _MOST_ROWS = 8
 _BITS = 20  # of a sample's mantissa: few enough for every board's floats

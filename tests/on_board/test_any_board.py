@@ -10,7 +10,7 @@ from window_signals import gestures, words
 KINDS = "nb", "mixture", "lda", "qda", "offset", "learned"
 
 
-def every_call(path, kernel, names):
+def every_call(path, kernel):
     from array import array
 
     import intbayes
@@ -22,7 +22,7 @@ def every_call(path, kernel, names):
     if model.kind in ("nb", "mixture"):
         rows += ([start + 6, None, 5, float("nan")],)
     found = [model.bind(x)() for x in rows]
-    for name in names:
+    for name in "predict", "classify", "distance", "predict_proba", "scores":
         found.append([getattr(model, name)(x) for x in rows])
     return found
 
@@ -30,10 +30,7 @@ def every_call(path, kernel, names):
 @pytest.mark.parametrize("kernel", [None, "bytecode"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_and_call(bench, on_host, kind, kernel):
-    # Long ints need each call's bytecode too, and an ESP8266 has no heap for all at once.
-    for names in ("predict", "classify", "distance"), ("predict_proba", "scores"):
-        found = bench(every_call, f"{kind}.ib", kernel, names)
-        assert found == every_call(f"{kind}.ib", None, names)
+    assert bench(every_call, f"{kind}.ib", kernel) == every_call(f"{kind}.ib", None)
 
 
 def test_machine_code_runs_wherever_the_firmware_can_load_it(bench):

@@ -147,3 +147,37 @@ def test_loading_works_after_running_out_of_memory_anywhere(micro):
 
     micro.heap = "200k"
     assert micro(starve, model_of("iris").data) == (True, micro.kernel, 0)
+
+
+@pytest.mark.parametrize("micro", ["native"], indirect=True)
+def test_a_stray_pointer_to_the_planner_keeps_little_of_it(micro):
+    def growth(data):
+        model, strays, used = loads(data), [], []
+        for _ in range(5):
+            plans = intbayes.part("_calls.plans")
+            strays.append(plans.prepared)
+            plans.bind(model, [0] * 4)
+            gc.collect()
+            used.append(gc.mem_alloc())
+        return (used[-1] - used[0]) // 4
+
+    assert micro(growth, model_of("iris").data) < 3000  # a whole copy has 11,000 bytes here
+
+
+@pytest.mark.parametrize("micro", ["native"], indirect=True)
+def test_the_planner_stays_only_for_a_call_that_needs_it(micro):
+    def loaded(data):
+        model, found = loads(data), []
+        for call in (
+            lambda: model.classify([5, 3, None, 0]),
+            lambda: raised(model.predict, [1]),
+            lambda: raised(model.bind, [1]),
+            lambda: model.distance(dict(zip(model.features, range(4)))),  # noqa: B905
+            lambda: model.predict(bytes(4)),  # which Python must copy, every time
+            lambda: model.scores([0] * 4),  # and so this must not load a second planner
+        ):
+            call()
+            found.append(sys.modules.get("intbayes._calls.plans"))
+        return found[:4], found[4] is found[5] is not None
+
+    assert micro(loaded, model_of("iris").data) == ([None] * 4, True)

@@ -7,6 +7,7 @@ from io import BytesIO
 from .._machine import TARGET
 from .._parts import part
 from ..kernels.records import NamedTuple
+from ..kernels.typecode import typecode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -104,7 +105,7 @@ class Blocks:
         if self._known is not (byteorder or block) or bits != self._bits:
             code = "h" if bits == 16 else "i"
             if isinstance(block, array) and not byteorder:
-                code = repr(block[:0])[7]
+                code = typecode(block)
             readings = array(code, [0] * self.axes)
             size = self._copy(readings)
             swap = bits // 8 - 1 if byteorder == "big" else 0

@@ -2,13 +2,11 @@
 
 from array import array
 
+from ..kernels.typecode import typecode
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-
-
-def typecode(x: "array[int] | array[float]") -> str:
-    return repr(x[:0])[7]  # MicroPython's arrays tell it in no other way
 
 
 def in_place(x: object) -> bool:

@@ -22,7 +22,7 @@ from ..kernels.layout import (
 )
 from .half_life import limit_of
 from .inputs import checked
-from .plans import BLANK, Route, declined, engine
+from .plans import BLANK, Route, declined, engine, keep
 from .steps import offset_steps
 
 TYPE_CHECKING = False
@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from ..kernels.records import Function, Halves, Label, Words
 
     Result = TypeVar("Result")
+
+keep()
 
 _BORROWED = "start", "refit", "rebuild", "csv", "save", "kept"
 _RESERVE = 10_000  # bytes: enough for any of those, or for the kernels' bytecode

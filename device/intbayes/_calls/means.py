@@ -150,21 +150,26 @@ class Means:
 
 def _lanes(model: "Model", x: object) -> "Words":
     """Return a work area in which the readings have been projected."""
-    plans = part("_calls.plans")  # not held, so that it can leave RAM between lessons
-    if not isinstance(x, dict):
-        x = plans.checked(x, model._width)
-    if isinstance(x, dict) or not model._features and model._fills:
-        x = part("_calls.names").row(model, x)
-    used = [x[at] for at in used_positions(model._table)]  # type: ignore[index]
-    if plans.has_gaps(used) or float("inf") in used or float("-inf") in used:
-        raise ValueError("a model of kind 'lda' cannot learn from a missing or infinite reading")
-    while True:
-        table = model._table
-        try:
-            return plans.Route(model, "check", True).once(x)[1]
-        except ValueError:
-            if table is model._table:  # or else a handler has added a label meanwhile
-                raise
+    plans = part("_calls.plans")
+    try:
+        if not isinstance(x, dict):
+            x = plans.checked(x, model._width)
+        if isinstance(x, dict) or not model._features and model._fills:
+            x = part("_calls.names").row(model, x)
+        used = [x[at] for at in used_positions(model._table)]  # type: ignore[index]
+        if plans.has_gaps(used) or float("inf") in used or float("-inf") in used:
+            raise ValueError(
+                "a model of kind 'lda' cannot learn from a missing or infinite reading"
+            )
+        while True:
+            table = model._table
+            try:
+                return plans.Route(model, "check", True).once(x)[1]
+            except ValueError:
+                if table is model._table:  # or else a handler has added a label meanwhile
+                    raise
+    finally:
+        plans.leave(False)  # the next lesson will need it
 
 
 def _with_row(table: "Words", size: int, label: int) -> "Words":

@@ -5,7 +5,7 @@ from array import array
 
 from .._parts import LOCK, part
 from ..kernels.layout import NAME_STRIDE
-from ..kernels.records import PLAN_RESCUE
+from ..kernels.records import PLAN_RESCUE, PLAN_TABLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -113,16 +113,17 @@ def adopt(call: "Call", x: object) -> object:
     """Serve a call that has no route. The names and the row come first, before the planner."""
     model: Model = call[1]  # type: ignore[assignment]
     x = row(model, x)
-    if len(call) == 3 and call[0][0] is model._table:  # a method whose plan is up to date
+    if len(call) == 3 and call[0][PLAN_TABLE] is model._table:  # a method whose plan is up to date
         return answer(model, call, getattr(model, call[2]), x)  # type: ignore[call-overload]
-    return answer(model, call, _settled(call), x)
+    return answer(model, call, _planned(call), x)
 
 
-def _settled(call: "Call") -> "Function":
-    route = part("_calls.plans").adopt(call)
-    function = route.function()
-    route.settle()
-    return function
+def _planned(call: "Call") -> "Function":
+    plans = part("_calls.plans")
+    try:
+        return plans.prepared(plans.adopt(call))
+    finally:
+        plans.leave()
 
 
 def rescue(route: "Route", x: object, readings: object) -> object:

@@ -1,13 +1,17 @@
-"""Makes a call's plan, and takes over whenever the plan cannot serve the readings."""
+"""Makes a call's plan, and takes over whenever the plan cannot serve the readings.
+
+This module takes 7 kB, so it leaves RAM when it can. Whoever gets it from `part` calls `leave`
+when done, and whatever holds on to any of it beyond that calls `keep`.
+"""
 
 import sys
 from array import array
 
 from .._machine import TARGET, blank_plan, blank_table, refusal, types, work_area
 from .._model import rescue
-from .._parts import LOCK, part, unload
+from .._parts import LOCK, PLANNING, part, unload
 from ..kernels.layout import FIRST_LANE, HALF, ROW_SHAPE, TABLE_WIDTH
-from ..kernels.records import Plan, Step
+from ..kernels.records import PLAN_TABLE, PLAN_TAKES_GAPS, Plan, Step
 from .inputs import checked, has_gaps, in_place
 from .steps import answer_steps, row_starts
 
@@ -20,9 +24,27 @@ if TYPE_CHECKING:
     from ..kernels.records import Call, Function, Kernel, Label, Words
     from .steps import Order
 
-_USERS = "_calls.learn", "check", "kernels.run"
 BLANK = blank_table()
 _refused: "dict[str, str]" = {}  # why a kernel's machine code did not load
+_kept = False
+
+
+def keep() -> None:
+    global _kept
+    _kept = True
+
+
+def leave(for_long: bool = True) -> None:
+    """Let this module go, after which the caller must not touch it."""
+    users = PLANNING
+    with LOCK:
+        if for_long and users[0] == 1 and not _kept and sys.implementation.name == "micropython":
+            unload("_calls.plans")
+            # An old word on the stack, or in the scheduler's queue, may pass for a pointer to
+            # one of its functions. That would keep them all, beside the next copy.
+            if not _kept:  # by a handler, just before the unloading
+                globals().clear()
+        users[0] -= 1
 
 
 def engine(native: bool) -> "ModuleType":
@@ -43,6 +65,7 @@ def kernel(model: "Model", native: bool, home: str, name: str) -> "Kernel | None
             return getattr(part("_" + TARGET if name == "score" else file), name)
         except (ImportError, MemoryError, ValueError) as error:
             _refused[name] = refusal(error)
+            keep()  # as each try takes long
     note = "; %s runs as bytecode (%s)" % (name, _refused[name])
     if note not in model.kernel_reason:
         model.kernel_reason += note
@@ -52,13 +75,15 @@ def kernel(model: "Model", native: bool, home: str, name: str) -> "Kernel | None
 def best_kernel(model: "Model", home: str, name: str) -> "Kernel | None":
     """Return a kernel that Python calls itself."""
     with LOCK:
-        code = model.kernel == "native" and kernel(model, True, home, name)
-        if code and _alone():
-            unload("_calls.plans")
-        return code or kernel(model, False, home, name)
+        try:
+            code = model.kernel == "native" and kernel(model, True, home, name)
+            return code or kernel(model, False, home, name)
+        finally:
+            leave()
 
 
 def blank_for_bytecode(rescue: "Function") -> Plan:
+    keep()
     return blank_plan(BLANK, rescue, None, None)
 
 
@@ -97,7 +122,7 @@ class Route:
         self.gaps = bool(fixed)  # whether the plan allows for missing readings
         self.table: Words | None = None  # for which it was planned
         self.slow: Function | None = None  # the call in bytecode, beside the one in machine code
-        blank = blank_plan(BLANK, self.rescue, self.home, buffer)
+        blank = blank_plan(BLANK, rescue, self.home, buffer)
         self.call: Call = [blank, model, name, private, buffer, fixed]  # type: ignore[list-item]
 
     def function(self) -> "Function":
@@ -147,15 +172,20 @@ class Route:
             threshold=model._threshold,
         )
 
-    def use(self, table: "Words", plan: "Plan | None") -> None:
-        """Follow that plan for that table from now on, or without one do as well as possible."""
-        self.table, self.slow = table, None
+    def replan(self) -> bool:
+        """Give the call a plan for the latest table. Say whether it has every step."""
+        if not self.native:
+            keep()
+        self.table, self.slow = self.fixed[0] if self.fixed else self.model._table, None
+        plan = whole = self.plan(self.native, self.rescue if _kept else rescue)
         if not plan:
-            rescue: Function = self._in_bytecode
+            keep()
+            instead: Function = self._in_bytecode
             if self.name not in ("predict", "bind") and not self.fixed:
-                rescue = self._finisher() or rescue
-            plan = blank_plan(BLANK, rescue, self.home, self.buffer)
+                instead = self._finisher() or instead
+            plan = blank_plan(BLANK, instead, self.home, self.buffer)
         self.call[0] = plan
+        return bool(whole)
 
     def _finisher(self) -> "Function | None":
         """Return a `rescue` that leaves only the last step to bytecode, if that is enough."""
@@ -193,39 +223,32 @@ class Route:
             if not used:
                 return part("_calls.names").rescue(self, x, readings)
         with LOCK:
+            planned = call[0][PLAN_TABLE]
             if not self.gaps and has_gaps(used):
                 if model._projection:
                     message = "a model of kind '%s' cannot skip a missing reading"
                     raise ValueError(message % model.kind)
-                self.gaps, self.table = True, None
+                self.gaps, self.table, planned = True, None, BLANK
             if model._learner and model._stale and not self.fixed:
                 model._learner.rebuild()
+                planned = BLANK
                 if model._stale:  # a handler learns faster than tables are made: use this one
                     table, coarseness, orders = answer_steps(model, self.name, self.gaps)
                     table = table[:]
                     table[TABLE_WIDTH] = model._width
                     fixed = table, coarseness, orders
                     return prepared(Route(model, self.name, True, None, fixed))(readings)
-            outdated = not self.fixed and self.table is not model._table
+            table = self.fixed[0] if self.fixed else model._table
+            outdated = self.table is not table
             if outdated:
-                self.use(model._table, self.plan(self.native, self.rescue))
-        if not outdated and readings is x:
+                if planned is table or readings is not x:  # more such readings will come
+                    keep()
+                self.replan()
+        if readings is x and (planned is table or not outdated):
             if call is not self.call:  # a handler made a new table while bytecode was being planned
                 self.slow = None
             return self._in_bytecode(call, x)
-        answer = self.function()(readings)
-        if outdated and readings is x:
-            self.settle()
-        return answer
-
-    def settle(self) -> None:
-        """Leave RAM with this module if machine code serves the call, until it is needed again."""
-        with LOCK:
-            if self.native and not self.slow and _alone():
-                plan = self.plan(True, rescue)
-                if plan:
-                    self.call[0] = plan
-                    unload("_calls.plans")
+        return self.function()(readings)
 
     def once(self, x: object) -> "tuple[object, Words]":
         """Run a private route on readings that are `checked`. Also return its work area."""
@@ -237,34 +260,27 @@ class Route:
         raise ValueError("the model changed meanwhile")
 
 
-def _alone() -> bool:
-    """Say whether no other module holds on to this one, or to anything that it knows."""
-    return not _refused and not any("intbayes." + name in sys.modules for name in _USERS)
-
-
 def adopt(call: "Call") -> Route:
     """Give a route to a call that has none. After its plan, it has the route's arguments."""
     route = Route(*call[1:])  # type: ignore[arg-type]
-    route.call = call
-    if route.fixed:
-        route.use(route.model._table, route.plan(route.native, route.rescue))
+    route.call, route.gaps = call, bool(route.gaps or call[0][PLAN_TAKES_GAPS])
     return route
 
 
 def prepared(route: Route) -> "Function":
-    """Return a private route's function, which from now on need not allocate."""
+    """Return a route's function. If the route is private, that need not allocate from now on."""
     with LOCK:
-        if route.fixed or not route.model._stale:
-            route.use(route.model._table, plan := route.plan(route.native, route.rescue))
-            if not plan:
-                route.slow = engine(False).call([route.plan(False, route.rescue)])
-        function = route.function()
-        route.settle()
-        return function
+        private = route.private
+        if (route.fixed or not route.model._stale) and not route.replan() and private:
+            route.slow = engine(False).call([route.plan(False, route.rescue)])
+        return route.function()
 
 
 def bind(model: "Model", buffer: object) -> "Callable[[], int]":
-    if isinstance(buffer, dict):
-        return part("_calls.names").bind(model, prepared(Route(model, "bind", True)), buffer)
-    checked(buffer, model._width)
-    return prepared(Route(model, "bind", True, buffer))  # type: ignore[return-value]
+    try:
+        if isinstance(buffer, dict):
+            return part("_calls.names").bind(model, prepared(Route(model, "bind", True)), buffer)
+        checked(buffer, model._width)
+        return prepared(Route(model, "bind", True, buffer))  # type: ignore[return-value]
+    finally:
+        leave()

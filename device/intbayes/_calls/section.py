@@ -1,4 +1,4 @@
-"""Writes the statistics section of a model file, which start.py reads. See docs/learning.md."""
+"""Writes the statistics section of a model file, which start.py reads. See docs/format.md."""
 
 from struct import pack
 

@@ -106,11 +106,14 @@ class Stream:
         self._points = [point for point, _ in scales]
         self._blocks: Blocks | None = None
         self._signal: Signal | None = None
+        plans = None
         if version == FRAMED:
             # `frames` and `plans` take turns, as an ESP8266's heap cannot hold both.
             _make_room()
             if _STEP == "relay":  # afterwards, an ESP8266's heap is in pieces too small for it
                 part("_calls.take")
+            else:  # elsewhere each of the kernels would load it again
+                plans = part("_calls.plans")
             answers = self._answers()
             _make_room()
             self._signal = self._new_signal(answers)
@@ -123,7 +126,9 @@ class Stream:
             self._state[: len(header)] = array("i", header)
             predict = plans.prepared(plans.Route(model, "predict", True, self.features))
             self._step = "recipe1", "recipe1", Window(self._state, self.features, predict), True
-        self.push = self._pusher(part("_calls.plans") if self._signal else plans, 0)
+        self.push = self._pusher(part("_calls.plans"), 0)
+        if plans:
+            plans.leave()
         if self._signal:
             _make_room()
 
@@ -139,13 +144,19 @@ class Stream:
             weigh = plans.prepared(plans.Route(model, "weigh", True, trial))
         if _STEP == "relay" and model.kernel == "native":  # room goes to those who ask first
             plans.kernel(model, True, "recipe2", _STEP)
+        plans.leave()
         return trial, predict, weigh
 
     def _pusher(self, plans: "ModuleType", fraction: int) -> "Callable[[Readings], Label | None]":
-        """Return a `push` for readings that have so many bits below the model's unit."""
+        """Return a `push` for readings that have so many bits below the model's unit.
+
+        The caller imports `plans`, where the stack is shallower.
+        """
         table = plans.lanes_table(POINT_BIAS - point + fraction for point in self._points)
         route = plans.Route(self._model, "push", True, None, (table, 0, [self._step]))
-        return plans.prepared(route)
+        push = plans.prepared(route)
+        plans.leave()
+        return push
 
     def reset(self) -> None:
         """Forget the samples so far."""

@@ -23,6 +23,7 @@ from .layout import (
     WORK_GAPS,
     WORK_READER,
 )
+from .typecode import typecode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,8 +48,8 @@ class Reader:
     def take(self, x: object) -> bool:
         """Say whether `x` holds readings, and if so get ready for them."""
         if isinstance(x, array):
-            if x is not self.readings:  # MicroPython tells it in no other way, and this allocates
-                self.typecode = repr(x[:0])[7]
+            if x is not self.readings:
+                self.typecode = typecode(x)
             if self.typecode == "f":
                 self.floats.seek(0)
                 self.floats.write(x)

@@ -53,7 +53,10 @@ Plan = NamedTuple(
     ],
 )
 
-PLAN_RESCUE = 5  # its place, as the plans of _open.py are plain tuples
+# Fields by their places, as the plans of _open.py are plain tuples.
+PLAN_TABLE = 0
+PLAN_TAKES_GAPS = 4
+PLAN_RESCUE = 5
 
 # What machine code cannot name. It knows an object's type by its address.
 Types = NamedTuple(
