@@ -8,6 +8,7 @@ import hashlib
 import importlib
 import inspect
 import json
+import re
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -17,8 +18,18 @@ from pathlib import Path
 from types import FunctionType
 
 from intbayes import __version__
+from intbayes._calls.stream_kernels import ON_ESP8266
 from intbayes.kernels import ordinary
-from intbayes_host.board.package import BYTECODE_FOLDER, MIP_RECEIPT, in_order, on_board
+from intbayes.kernels.homes import native_file
+from intbayes_host.board.package import (
+    BYTECODE_FOLDER,
+    CONTENTS,
+    CORE,
+    MIP_RECEIPT,
+    PROJECTIONS,
+    STREAMS,
+    on_board,
+)
 
 from . import mpy
 from .compiler import objects
@@ -29,6 +40,11 @@ from .linker import SOURCE, linked
 ROOT = Path(__file__).parents[1]
 STAMPS = ROOT / "tools" / "built.json"  # the hash of each file, and of what went into it
 _FIRST = "call", "function", "score"  # which every model needs
+# The source files that only some models need.
+_PARTS = {
+    STREAMS: r"_calls/(stream|blocks|frames|take)|kernels/(window|recipe\w+)",
+    PROJECTIONS: r"_calls/(projection|means|means_csv|resume)|kernels/project",
+}
 _STUB = "@micropython.viper\ndef {}():\n    pass\n"
 _STUBS = {
     "call": "@micropython.viper\ndef call():\n",
@@ -40,6 +56,7 @@ _STUBS = {
 class Output:
     recipe: str  # all that decides the file's behaviour
     make: Callable[[], bytes]
+    part: str | None  # of the package; None if no board gets it, and only tests run it
 
 
 def kernels() -> dict[str, FunctionType]:
@@ -61,14 +78,16 @@ def compiled_functions() -> dict[str, FunctionType]:
     return kernels() | {"fit_table": vars(ordinary)["fit_table"]}
 
 
+def _home(function: FunctionType) -> str:
+    return function.__module__.rpartition(".")[2]
+
+
 def files_of(target: Target) -> dict[str, list[str]]:
-    """Return the kernels in each of a target's modules, as `plans.kernel` expects."""
+    """Return the kernels in each of a target's modules."""
     others: dict[str, list[str]] = {}
     for name, function in kernels().items():
-        home = function.__module__.rpartition(".")[2]  # frames, bands and events each load apart
-        shared = target.name + "_" + home if home.startswith("recipe2") else target.name
         if name not in _FIRST:
-            others.setdefault(name if target.name == "xtensa" else shared, []).append(name)
+            others.setdefault(native_file(target.name, _home(function), name), []).append(name)
     if target.name != "xtensa":  # too large for an ESP8266
         others[f"ordinary_{target.name}"] = ["fit_table"]
     return {f"_{target.name}": list(_FIRST)} | {f"kernels/native/{n}": k for n, k in others.items()}
@@ -80,6 +99,22 @@ def _native(target: Target, name: str, sources: dict[str, str]) -> bytes:
     return mpy.with_machine_code(mpy.compiled(stub, name, target.name), codes)
 
 
+def _part_of(*sources: str) -> str:
+    for part, pattern in _PARTS.items():
+        if all(re.fullmatch(pattern, source) for source in sources):
+            return part
+    return CORE
+
+
+def _native_part(target: Target, functions: list[FunctionType]) -> str | None:
+    part = _part_of(*(f"kernels/{_home(each)}" for each in functions))
+    if target.name == "xtensa" and part == STREAMS:
+        [function] = functions
+        if function.__name__ not in ("recipe1", "relay", "weigh", *ON_ESP8266):
+            return None
+    return part
+
+
 def outputs() -> dict[str, Output]:
     """Return every .mpy file, by its path in the source folder."""
     functions, found = compiled_functions(), {}
@@ -87,12 +122,14 @@ def outputs() -> dict[str, Output]:
     modules = linked(sorted(home for home in homes if home.startswith("kernels.")))
     for module, source in modules.items():
         name = module.replace(".", "/")
-        found[f"{BYTECODE_FOLDER}/{name}.mpy"] = Output(source, partial(mpy.compiled, source, name))
+        make = partial(mpy.compiled, source, name)
+        found[f"{BYTECODE_FOLDER}/{name}.mpy"] = Output(source, make, _part_of(name))
     for target in TARGETS.values():
         for name, names in files_of(target).items():
             sources = {kernel: translate(functions[kernel], target.settings) for kernel in names}
             recipe = repr([(source, target.options_for(each)) for each, source in sources.items()])
-            found[f"{name}.mpy"] = Output(recipe, partial(_native, target, name, sources))
+            part = _native_part(target, [functions[kernel] for kernel in names])
+            found[f"{name}.mpy"] = Output(recipe, partial(_native, target, name, sources), part)
     return found
 
 
@@ -115,16 +152,27 @@ def _read(name: str) -> bytes:
     return (SOURCE / name).read_bytes()
 
 
-def manifests(names: list[str]) -> dict[Path, str]:
-    """Return what `mpremote mip install` needs: package.json, and a list of checksums.
+def _order(name: str) -> tuple[bool, bool]:
+    """Put last what every program imports: littlefs finds a folder's newest files soonest."""
+    return bool(re.fullmatch(r"_\w+.mpy", on_board(name))), "/" not in name
 
-    The list goes onto the board, where it tells a later `deploy` that the files are its own.
+
+def manifests(found: dict[str, Output]) -> dict[Path, str]:
+    """Return the lists of files for `deploy` and for mip, and their checksums.
+
+    mip puts those onto the board, where they tell a later `deploy` that the files are its own.
     """
+    names = sorted((name for name in found if found[name].part), key=_order)
+    contents = json.dumps({name: found[name].part for name in names}, indent=2) + "\n"
     sums = [f"{hashlib.sha256(_read(name)).hexdigest()}  {on_board(name)}\n" for name in names]
     pairs = [[f"intbayes/{on_board(n)}", f"device/intbayes/{n}"] for n in [MIP_RECEIPT, *names]]
     urls = ",\n".join(f"    {json.dumps(pair)}" for pair in pairs)
     manifest = f'{{\n  "version": "{__version__}",\n  "urls": [\n{urls}\n  ]\n}}\n'
-    return {ROOT / "package.json": manifest, SOURCE / MIP_RECEIPT: "".join(sums)}
+    return {
+        SOURCE / CONTENTS: contents,
+        ROOT / "package.json": manifest,
+        SOURCE / MIP_RECEIPT: "".join(sums),
+    }
 
 
 def main() -> None:
@@ -139,7 +187,7 @@ def main() -> None:
             path.unlink()
     stamps = {name: stamp(output, _read(name)) for name, output in found.items()}
     STAMPS.write_text(json.dumps(stamps, indent=2) + "\n", newline="\n")
-    for path, text in manifests(in_order(found)).items():
+    for path, text in manifests(found).items():
         path.write_text(text, newline="\n")
     print(f"Made {len(names)} of {len(found)} files.")
 

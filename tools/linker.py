@@ -17,7 +17,11 @@ from .records import record_fields
 
 SOURCE = Path(intbayes.__file__).parent
 
-_KEPT = "learn stream frames take blocks projection names means means_csv teach used".split()
+# In the order of installing: those that share code are neighbours, for deflate's small window.
+_CALLS = (
+    "csv learn plans used teach names stream frames take blocks means means_csv projection resume "
+    "fetch kept start save refit rebuild"
+).split()
 # These may leave RAM again.
 _BORROWED = "start", "refit", "rebuild", "csv", "save", "kept", "fetch", "resume"
 # A board's modules, and the files that each holds whole. From a file that is in none, a module
@@ -25,8 +29,8 @@ _BORROWED = "start", "refit", "rebuild", "csv", "save", "kept", "fetch", "resume
 _MODULES = {
     "__init__": ["_parts", "_model", "__init__"],
     "_open": ["_open"],
+    **{f"_calls.{name}": [f"_calls.{name}"] for name in _CALLS},
     "_calls.plans": ["_calls.inputs", "_calls.steps", "_calls.plans"],
-    **{f"_calls.{name}": [f"_calls.{name}"] for name in (*_KEPT, *_BORROWED)},
     "check": ["check"],
     "kernels.run": ["kernels.convert", "kernels.objects", "kernels.score", "kernels.run"],
 }

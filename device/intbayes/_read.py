@@ -84,7 +84,10 @@ def read_into(model: "Model", file: "BinaryIO", source: "str | bytes") -> None:
     check_table(table, len(model.labels))
     if table[TABLE_LANES_END] > table[TABLE_ROWS]:
         model._projection = words(TAG_PROJECTION)
-        require(part("_calls.projection").fits(model._projection, table))
+        try:
+            require(part("_calls.projection").fits(model._projection, table))
+        except ImportError:
+            require(False, "the package lacks its code; install it with `intbayes deploy`")
     if TAG_OFFSETS in found:
         model._offsets = _list_of(text(TAG_OFFSETS), int)
         require(len(model._offsets) == table[TABLE_ROWS] - FIRST_LANE)

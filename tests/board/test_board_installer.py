@@ -159,9 +159,27 @@ def test_a_frozen_package_is_noticed(board, monkeypatch):
 
 def test_damage_in_transit_is_caught_before_the_switch(board, monkeypatch, release):
     deploy(board, release(OLD_MODEL))
-    Cable(monkeypatch).damage = lambda data: re.sub(rb"b'[\w+/]{3}", b"b'AAB", data)
+    Cable(monkeypatch).damage = lambda data: re.sub(rb"(write\(b'.*?)[A-Z]", rb"\1_", data)
     with pytest.raises(BoardError, match="damaged on the way"):
         deploy(board, release(bytes(99)))
+    assert state(board) == (1, 1)
+
+
+def test_a_board_without_deflate(flash, release):
+    (flash / "boot.py").write_text("import sys; sys.modules['deflate'] = sys")
+    with connect(f"sim:{flash}") as board:
+        deploy(board, release(OLD_MODEL))
+        assert not board.facts.inflates and state(board) == (1, 1)
+
+
+def test_a_flash_that_writes_wrongly_is_caught_before_the_switch(board, release):
+    deploy(board, release(OLD_MODEL))
+    planned = plan_install(board, release(NEW_MODEL))
+    board.run(
+        "right = write_file\ndef write_file(a, b, path):\n right(a, b, path); right(a, 0, path)"
+    )
+    with pytest.raises(BoardError, match="reads back wrong"):
+        install(board, planned)
     assert state(board) == (1, 1)
 
 

@@ -56,6 +56,8 @@ def test_values_make_the_round_trip_and_text_stays_text(board):
     text = "'); raise SystemExit #\n\"\\ \3\4\x1e é 色 🙂"
     values = (text, bytes(range(256)), None, True, -(2**70), 0.5, [(1,), ()], {"a": [1]})
     assert board.call("echo", *values) == values
+    escapes = b"".join(bytes([byte]) + after for byte in range(256) for after in (b"7", b"'", b"n"))
+    assert board.call("echo", escapes, b"\\") == (escapes, b"\\")
     assert board.call("str", -math.inf) == "-inf"
 
 

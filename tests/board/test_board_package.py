@@ -1,8 +1,11 @@
 from dataclasses import replace
 
 import pytest
+from board_rigs import Cable
 
-from intbayes_host.board import BoardError, Facts, package_files
+from intbayes_host.board import BoardError, Facts, connect, package_files
+from intbayes_host.deploying.deploy import deploy
+from samples import model_of
 
 ESP32 = Facts("esp32", "", (1, 23, 0), (6, 3), "xtensawin", None, 0, 0, "/lib", ("/lib",))
 
@@ -31,3 +34,10 @@ def test_each_board_gets_the_code_it_can_run(board, architecture, first):
 def test_a_newer_mpy_format_is_refused():
     with pytest.raises(BoardError, match="Upgrade intbayes"):
         package_files(replace(ESP32, mpy_version=(7, 0)))
+
+
+def test_a_first_install_takes_little_of_the_link(sim_port, monkeypatch):
+    cable = Cable(monkeypatch)
+    with connect(sim_port) as board:
+        deploy(board, model_of("breast_cancer"), "model.ib")
+    assert cable.bytes < 46_000 and cable.round_trips < 45

@@ -12,7 +12,7 @@ import pytest
 
 import intbayes_host
 from intbayes_host import selftest
-from intbayes_host.board import connect
+from intbayes_host.board import BoardError, connect
 from intbayes_host.deploying import verify
 from intbayes_host.sim import simulated_board
 
@@ -98,14 +98,24 @@ def test_a_model_that_fails_verification_changes_nothing(cli, flash, port, monke
     assert files_in(flash) == before
 
 
-@pytest.mark.parametrize("name", ["nb", "windows"])
-def test_the_hint_runs_and_only_a_stream_brings_its_code(cli, flash, port, name):
+@pytest.mark.parametrize("name", ["nb", "windows", "lda"])
+def test_the_hint_runs_and_a_model_brings_only_its_own_code(cli, flash, port, name):
     output = cli("deploy", selftest.FOLDER / f"{name}.ib", port)
     snippet = textwrap.dedent(output.partition("On the board:\n")[2].partition("Next:")[0])
+    model = intbayes_host.load(selftest.FOLDER / f"{name}.ib")
     with connect(f"sim:{flash}") as board:
-        assert board.run(snippet) == ["None" if name == "windows" else "versicolor"]
+        assert board.run(snippet) == (["None"] if name == "windows" else model.predict([[0] * 4]))
     cli("deploy", "model.ib", "--name", "second.ib", port)
     assert (flash / "lib/intbayes/_calls/stream.mpy").exists() == (name == "windows")
+    assert (flash / "lib/intbayes/_calls/means.mpy").exists() == (name == "lda")
+
+
+def test_a_copied_model_says_that_the_package_lacks_its_code(cli, flash, port):
+    cli("deploy", "model.ib", port)
+    (flash / "lda.ib").write_bytes((selftest.FOLDER / "lda.ib").read_bytes())
+    with connect(f"sim:{flash}") as board, pytest.raises(BoardError) as caught:
+        board.run("import intbayes; intbayes.load('lda.ib')")
+    assert "install it with `intbayes deploy`" in caught.value.traceback
 
 
 def test_a_program_is_told_what_the_board_lacks(cli, flash, port):

@@ -87,7 +87,8 @@ def installed(request, board_port, models):
             define_scripts(board)
             board.call("make_parents", f"{lib}/", timeout=PATIENCE)
             if request.param == "deploy":
-                assert deploy(board, load(FOLDER / "windows.ib"), "windows.ib").proof.samples
+                for name in "nb.ib", "windows.ib", "lda.ib":  # each adds a part of the package
+                    assert deploy(board, load(FOLDER / name), name).proof.samples
             install(board, plan_install(board, {f"{folder}/{n}": d for n, d in models.items()}))
         yield folder
     finally:

@@ -2,7 +2,9 @@
 
 import pytest
 
+from intbayes_host.board import BoardError
 from intbayes_host.costs import chip_for, heap_bytes
+from intbayes_host.deploying.verify import require_heap
 from intbayes_host.modelfile.events import find_events
 from samples import model_of
 from window_signals import gestures, words
@@ -105,9 +107,11 @@ def stream_events(name, size):
 
 @pytest.mark.parametrize("signal", [gestures, words])
 def test_events(bench, signal):
-    if bench.platform == "esp8266":
-        pytest.skip("these models need more heap than an ESP8266 has")
     model, samples, _ = signal()
+    if bench.platform == "esp8266" and signal is words:  # sound needs a larger chip
+        with pytest.raises(BoardError, match="bytes of heap"):
+            require_heap(bench.board, model)
+        return
     size = 2 * samples.shape[1] * model.sections.window.step
     expected = [(model.labels[e.label], int(e.features.sum())) for e in find_events(model, samples)]
     assert bench(stream_events, signal.__name__, size) == expected != []

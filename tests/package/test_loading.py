@@ -152,6 +152,8 @@ def test_loading_works_after_running_out_of_memory_anywhere(micro):
 @pytest.mark.parametrize("micro", ["native"], indirect=True)
 def test_a_stray_pointer_to_the_planner_keeps_little_of_it(micro):
     def growth(data):
+        import gc
+
         model, strays, used = loads(data), [], []
         for _ in range(5):
             plans = intbayes.part("_calls.plans")

@@ -1,11 +1,11 @@
 """What is committed is what `make build` would write, and fits an ESP8266."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
 from intbayes_host.board import Facts, package_files
-from intbayes_host.board.package import in_order
 from tools import build
 from tools.compiler.targets import TARGETS
 from tools.emulation import shipped
@@ -26,7 +26,7 @@ def test_no_file_is_outdated_or_left_over(outputs):
 
 
 def test_the_manifests_list_the_files_as_they_are(outputs):
-    for path, text in build.manifests(in_order(outputs)).items():
+    for path, text in build.manifests(outputs).items():
         assert path.read_text() == text, "run `make build`"
 
 
@@ -60,10 +60,10 @@ def test_each_other_kernel_fits_beside_predict_on_an_esp8266(name):
 
 
 @pytest.mark.parametrize("arch", ["xtensa", "rv32imc"])
-def test_a_board_without_streams_gets_none_of_their_kernels_and_all_others(arch):
+def test_the_core_has_every_kernel_but_those_for_streams_and_projections(arch):
     facts = Facts("", "", (1, 27, 0), (6, 3), arch, None, 0, 0, "/lib", ())
-    sent = package_files(facts, with_streams=False)
+    sent = package_files(facts, ["core"])
     for file, names in build.files_of(TARGETS[arch]).items():
         homes = [build.compiled_functions()[name].__module__ for name in names]
-        needed = any("recipe" not in home and "window" not in home for home in homes)
+        needed = not re.search("recipe|window|project", " ".join(homes))
         assert (f"/lib/intbayes/{file}.mpy" in sent) == needed, file

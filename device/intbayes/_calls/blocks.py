@@ -4,10 +4,10 @@ import sys
 from array import array
 from io import BytesIO
 
-from .._machine import TARGET
 from .._parts import part
 from ..kernels.records import NamedTuple
 from ..kernels.typecode import typecode
+from .stream_kernels import kernel_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -129,11 +129,8 @@ class Blocks:
 
     def _feed(self, home: str, name: str) -> "Feed":
         if name not in self._feeds:
-            if TARGET == "xtensa":  # where a stream's machine code leaves no room for more
-                self._feeds[name] = getattr(part("kernels." + home), name)
-            else:
-                plans = part("_calls.plans")
-                self._feeds[name] = plans.best_kernel(self._stream._model, home, name)
+            feed = kernel_for(self._stream._model, home, name)
+            self._feeds[name] = feed  # type: ignore[assignment]
         return self._feeds[name]
 
     def _copy(self, block: "ReadableBuffer") -> int:

@@ -1,10 +1,10 @@
 """Sets up a stream for version 2 of the recipe, and then leaves RAM."""
 
-from .._machine import TARGET, refusal
-from .._parts import part
+from .._machine import TARGET
 from ..kernels.layout import FRAMES_BANDS, FRAMES_END, FRAMES_SIZE
 from ..kernels.records import NamedTuple
 from .framing import Framing, far, fft_area, zeros
+from .stream_kernels import kernel_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,18 +35,6 @@ Signal = NamedTuple(
 )
 
 _TRIGGERS = "each_window", "after_pause", "best_match"
-
-
-def kernel_for(model: "Model", home: str, name: str) -> "Function":
-    if TARGET != "xtensa":
-        return part("_calls.plans").best_kernel(model, home, name)
-    # An ESP8266 has room for two. To ask `plans` for more in vain would keep that in its heap.
-    if name in ("describe", "measure") and model.kernel == "native":
-        try:
-            return getattr(part("kernels.native." + name), name)
-        except (ImportError, MemoryError, ValueError) as error:
-            model.kernel_reason += "; %s runs as bytecode (%s)" % (name, refusal(error))
-    return getattr(part("kernels." + home), name)
 
 
 def new_signal(

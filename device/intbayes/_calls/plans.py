@@ -10,6 +10,7 @@ from array import array
 from .._machine import TARGET, blank_plan, blank_table, refusal, types, work_area
 from .._model import rescue
 from .._parts import LOCK, PLANNING, part, unload
+from ..kernels.homes import native_file
 from ..kernels.layout import FIRST_LANE, HALF, ROW_SHAPE, TABLE_WIDTH
 from ..kernels.records import PLAN_TABLE, PLAN_TAKES_GAPS, Plan, Step
 from .inputs import checked, has_gaps, in_place
@@ -58,9 +59,7 @@ def kernel(model: "Model", native: bool, home: str, name: str) -> "Kernel | None
         first = home if home in ("answers", "shares", "window") else "run"  # those read nothing
         return getattr(part("kernels." + first, "kernels." + home), name)
     if name not in _refused:
-        # An ESP8266 has room for few kernels, so there each has a file of its own.
-        shared = TARGET + "_" + home if home.startswith("recipe2") else TARGET
-        file = "kernels.native." + (name if TARGET == "xtensa" else shared)
+        file = "kernels.native." + native_file(TARGET, home, name)
         try:
             return getattr(part("_" + TARGET if name == "score" else file), name)
         except (ImportError, MemoryError, ValueError) as error:

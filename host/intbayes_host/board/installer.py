@@ -3,21 +3,16 @@
 Everything is first written to a work folder and verified there. Renames then put it in place.
 """
 
-import base64
-import posixpath
-import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-from ..progress import progress
 from . import wire
 from .errors import BoardError
-from .link import CHUNK, Board, digest
+from .link import Board
 from .package import PACKAGE
-from .plan import Layout, Plan, define_scripts, tidy_up
-
-_SPARE_BLOCKS = 12  # littlefs takes two for each of five new folders, and copies on write.
+from .plan import Layout, Plan, define_switch, tidy_up
+from .staging import stage
 
 
 @dataclass
@@ -67,9 +62,8 @@ def install(
         return
     steps = _list_steps(plan)
     tidy_up(board, plan.layout)
-    _require_room(board, steps)
     try:
-        _stage(board, steps)
+        stage(board, steps.work, steps.drafts, steps.copies)
         if check:
             _try_drafts(board, plan.layout, steps, check)
         board.call("move_files", steps.moves, timeout=wire.flash_patience())
@@ -93,7 +87,7 @@ def _try_drafts(
     finally:
         if board.answering:
             board.soft_reset()  # What ran may have filled the heap.
-    define_scripts(board)
+    define_switch(board)
     board.call("move_files", [pair[::-1] for pair in names], timeout=wire.flash_patience())
 
 
@@ -104,9 +98,8 @@ def scratch_files(board: Board, contents: Sequence[bytes]) -> Iterator[list[str]
     drafts = {f"{layout.work}/{number}": data for number, data in enumerate(contents)}
     steps = _Steps(layout.work, drafts)
     tidy_up(board, layout)
-    _require_room(board, steps)
     try:
-        _stage(board, steps)
+        stage(board, steps.work, steps.drafts, steps.copies)
         yield list(drafts)
     finally:
         if board.answering:
@@ -141,33 +134,3 @@ def _switch_package(plan: Plan, steps: _Steps) -> None:
         steps.put(f"{layout.package}.py", layout.stand_in)
         steps.discard(layout.package)
     steps.moves.append((new, layout.package))
-
-
-def _require_room(board: Board, steps: _Steps) -> None:
-    _, block, _, _, free, *_ = board.call("os.statvfs", posixpath.dirname(board.facts.lib) or "/")
-    needed = _SPARE_BLOCKS + sum(-(-len(data) // block) for data in steps.drafts.values())
-    if needed > free:
-        raise BoardError(
-            f"{board.port}: the flash is too full: {free * block:,} bytes are free, and a safe "
-            f"install needs {needed * block:,}. Remove files that you do not need."
-        )
-
-
-def _stage(board: Board, steps: _Steps) -> None:
-    for draft, source in steps.copies.items():
-        board.call("stage_copy", source, draft, timeout=wire.flash_patience())
-    to_send = {draft: data for draft, data in steps.drafts.items() if draft not in steps.copies}
-    with progress("Installing", sum(map(len, to_send.values())), "B") as bar:
-        for draft, data in to_send.items():
-            for start in range(0, len(data) or 1, CHUNK):
-                chunk, last = data[start : start + CHUNK], start + CHUNK >= len(data)
-                # Raw deflate with a window of 1 kB, where the board can undo it.
-                packer = zlib.compressobj(9, wbits=-10)
-                packed = packer.compress(chunk) + packer.flush()
-                use = board.facts.inflates and len(packed) < len(chunk)
-                text = base64.b64encode(packed if use else chunk)
-                board.call("stage_chunk", draft, text, use, last, timeout=wire.flash_patience())
-                bar.update(len(chunk))
-    hashes = board.call("hash_files", list(steps.drafts), timeout=wire.flash_patience())
-    if hashes != [digest(data) for data in steps.drafts.values()]:
-        raise board.garbled("a file")

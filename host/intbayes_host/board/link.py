@@ -13,12 +13,13 @@ from ..sim import simulated_board
 from . import wire
 from .errors import BoardError
 from .facts import read_facts
-from .literals import literal
+from .literals import call_source, deflated, shortened
 from .ports import open_port
 
 REMOTE = Path(__file__).with_name("remote")  # Scripts that run on the board.
-CHUNK = 1024  # Bytes of a file per round trip; in transit they take about 4 kB of heap.
+_CHUNK = 1024  # Bytes read per round trip; in transit they take about 4 kB of heap.
 _VALUE = "\x1e"  # Sets a result apart from whatever else the board prints.
+_INFLATE = b"import deflate,io\nexec(deflate.DeflateIO(%s,deflate.RAW,11).read())"
 
 
 def digest(data: bytes) -> str:
@@ -49,26 +50,31 @@ class Board:
         self._defined.clear()
         self._wire.soft_reset()
 
-    def run(self, code: str, timeout: float | None = None) -> list[str]:
+    def run(self, code: str | bytes, timeout: float | None = None) -> list[str]:
         """Run `code` and return the lines it printed. Send data with `call`, not inside code."""
         lines: list[str] = []
         self._recover()
         self._wire.execute(code, lines.append, timeout or wire.PATIENCE)
         return lines
 
-    def define(self, script: Path) -> None:
-        """Run a file of definitions, without its comments, unless that is already done."""
+    def define(self, *scripts: Path, packed: bool = False) -> None:
+        """Run files of definitions, unless that is done. `packed` saves time, but takes heap."""
         self._recover()
-        if script not in self._defined:
-            self.run(ast.unparse(ast.parse(script.read_bytes())))
-            self._defined.add(script)
+        new = [script for script in scripts if script not in self._defined]
+        code = "\n".join(shortened(script.read_bytes()) for script in new)
+        if packed and new and self.facts.inflates:
+            self.run(_INFLATE % call_source("io.BytesIO", [deflated(code.encode(), 11)]))
+        elif new:
+            self.run(code)
+        self._defined.update(new)
 
     def call(self, function: str, *args: object, timeout: float | None = None) -> Any:
         """Return `function(*args)`. The arguments and the result are plain literals.
 
         The result's type is whatever the script on the board says, which cannot be checked here.
         """
-        lines = self.run(f"print({_VALUE!r},repr({_call(function, args)}))", timeout)
+        code = b"print('%s',repr(%s))" % (_VALUE.encode(), call_source(function, args))
+        lines = self.run(code, timeout)
         try:
             [value] = [line.partition(_VALUE)[2] for line in lines if _VALUE in line][-1:]
             return ast.literal_eval(value.strip())
@@ -87,7 +93,8 @@ class Board:
         There is no limit on the total time, only on the `silence` between lines.
         """
         self._recover()
-        self._wire.execute(_call(function, args), on_line, silence or wire.PATIENCE, per_line=True)
+        code = call_source(function, args)
+        self._wire.execute(code, on_line, silence or wire.PATIENCE, per_line=True)
 
     def read_file(self, path: str) -> bytes | None:
         """Return a file's verified contents, or None if there is no such file."""
@@ -97,7 +104,7 @@ class Board:
             return None
         data = bytearray()
         with progress(f"Reading {path}", None, "B") as bar:
-            while text := self.call("read_chunk", path, len(data), CHUNK):
+            while text := self.call("read_chunk", path, len(data), _CHUNK):
                 try:
                     data += base64.b64decode(text)
                 except ValueError as error:
@@ -116,10 +123,6 @@ class Board:
     def _recover(self) -> None:
         if not self._wire.ready:
             self.soft_reset()
-
-
-def _call(function: str, args: tuple[object, ...]) -> str:
-    return f"{function}({','.join(map(literal, args))})"
 
 
 @contextmanager

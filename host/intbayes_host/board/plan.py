@@ -73,6 +73,7 @@ def plan_install(board: Board, files: Mapping[str, bytes]) -> Plan:
     """
     layout = Layout.of(board)
     tidy_up(board, layout)
+    define_scripts(board)
     with_package = any(map(layout.in_package, files))
     rivals = _rivals(board, layout) if with_package else []
     others = [path for path in files if not layout.in_package(path)] + rivals
@@ -102,7 +103,7 @@ def plan_install(board: Board, files: Mapping[str, bytes]) -> Plan:
 
 def tidy_up(board: Board, layout: Layout) -> None:
     """Remove whatever an install, cut short or complete, has left behind."""
-    define_scripts(board)
+    define_switch(board)
     arguments = layout.package, layout.work, digest(layout.stand_in)
     board.call("tidy_up", *arguments, timeout=wire.flash_patience())
 
@@ -113,9 +114,13 @@ def has_frozen_package(board: Board) -> bool:
     return ".frozen" in _before_lib(board) and board.call("is_frozen", PACKAGE)
 
 
+def define_switch(board: Board) -> None:
+    """Define the part of the scripts that moves and removes files."""
+    board.define(REMOTE / "read.py", REMOTE / "switch.py", packed=True)
+
+
 def define_scripts(board: Board) -> None:
-    board.define(REMOTE / "read.py")
-    board.define(REMOTE / "install.py")
+    board.define(REMOTE / "read.py", REMOTE / "switch.py", REMOTE / "install.py", packed=True)
 
 
 def _before_lib(board: Board) -> tuple[str, ...]:

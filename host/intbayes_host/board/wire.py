@@ -106,7 +106,11 @@ class Wire:
         self.ready = True
 
     def execute(
-        self, code: str, on_line: Callable[[str], None], seconds: float, per_line: bool = False
+        self,
+        code: str | bytes,
+        on_line: Callable[[str], None],
+        seconds: float,
+        per_line: bool = False,
     ) -> None:
         """Run `code`, passing on each line it prints, within `seconds` in all or per line."""
         silent = (

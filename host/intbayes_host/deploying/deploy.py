@@ -20,7 +20,8 @@ from ..board import (
     scratch_files,
 )
 from ..board.link import REMOTE, digest
-from ..board.package import OPEN_MODULE, PACKAGE, STREAM_MODULE
+from ..board.package import CORE, MARKS, PACKAGE, PROJECTIONS, STREAMS
+from ..board.plan import define_scripts
 from ..errors import InputError
 from ..modelfile import Model
 from ..modelfile.board_code import is_whole
@@ -90,7 +91,7 @@ def _lacking(board: Board, program: bytes) -> list[str]:
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node not in guarded and node.module:
             names.append(node.module)
-    board.define(REMOTE / "install.py")
+    board.define(REMOTE / "read.py", REMOTE / "imports.py")
     tops = dict.fromkeys(name.partition(".")[0] for name in names)
     return [name for name in tops if not board.call("can_import", name)]
 
@@ -99,20 +100,23 @@ def _finish_saving(board: Board, path: str) -> None:
     """Put in place what a `save` on the board had written when the power failed."""
     spare = board.read_file(path + SPARE_SUFFIX)
     if spare and is_whole(spare) and not is_whole(board.read_file(path) or b""):
-        board.define(REMOTE / "install.py")
+        define_scripts(board)
         board.call("stage_copy", path + SPARE_SUFFIX, path)
         board.call("os.remove", path + SPARE_SUFFIX)
 
 
 def _package(board: Board, model: Model | None) -> dict[str, bytes]:
-    """Return the package, with the code for streams only if this or an earlier model has any."""
+    """Return the parts of the package that this model needs, or that the board has already."""
     if has_frozen_package(board):
         return {}
     folder = f"{board.facts.lib}/{PACKAGE}"
-    places = folder, f"{folder}/{OPEN_MODULE}", f"{folder}/{STREAM_MODULE}"
-    installed, this_layout, streams = (board.call("hash_file", at) is not None for at in places)
-    had_streams = streams or installed and not this_layout  # the first release always had them
-    return package_files(board.facts, not model or bool(model.sections.window) or had_streams)
+    present = board.call("is_folder", folder)
+    has = {part for part in MARKS if present and board.call("hash_file", f"{folder}/{MARKS[part]}")}
+    # The first release had other files, and always all its parts.
+    if not model or present and CORE not in has:
+        return package_files(board.facts)
+    needs = {CORE: True, STREAMS: model.sections.window, PROJECTIONS: model.sections.projection}
+    return package_files(board.facts, [part for part in MARKS if needs[part] or part in has])
 
 
 def install_package(board: Board, model: Model | None = None) -> None:

@@ -1,6 +1,5 @@
 """Proving on a board that a model scores there exactly as it does here."""
 
-import base64
 from dataclasses import dataclass
 
 import numpy as np
@@ -70,5 +69,5 @@ def verify(board: Board, model: Model, path: str, lib: str | None = None) -> Pro
 
 def _label_index(board: Board, readings: bytes) -> int:
     for start in range(0, len(readings), _CHUNK):
-        board.call("fill", start // 4, base64.b64encode(readings[start : start + _CHUNK]))
-    return board.call("label_index", timeout=SLOW)
+        index = board.call("fill", start // 4, readings[start : start + _CHUNK], timeout=SLOW)
+    return index

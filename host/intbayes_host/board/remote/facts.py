@@ -23,13 +23,14 @@ def report_facts() -> dict:
         inflates = bool(__import__("deflate").DeflateIO)
     except (ImportError, AttributeError):
         inflates = False
+    python = sys.implementation
     gc.collect()
     return {
         "inflates": inflates,
-        "name": sys.implementation.name,
-        "version": tuple(sys.implementation.version)[:3],
-        "machine": getattr(sys.implementation, "_machine", ""),
-        "mpy": getattr(sys.implementation, "_mpy", 0),
+        "name": python.name,
+        "version": tuple(python.version)[:3],
+        "machine": getattr(python, "_machine", ""),
+        "mpy": getattr(python, "_mpy", 0),
         "platform": sys.platform,
         "path": sys.path,
         "home": home,

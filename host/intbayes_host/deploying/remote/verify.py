@@ -1,6 +1,5 @@
 # mypy: disable-error-code="attr-defined"
 # Leaves `model` loaded for the commands that follow.
-import binascii
 import gc
 from array import array
 
@@ -24,13 +23,12 @@ def load_and_measure(path: str, width: int) -> tuple:
     return model.kernel, model.kernel_reason, used
 
 
-def fill(start: int, text: bytes) -> None:
-    values = array("f", binascii.a2b_base64(text))
-    readings[start : start + len(values)] = values
-
-
-def label_index() -> int:
-    return model.labels.index(model.predict(readings))
+# Gives the label's index once the readings are complete.
+def fill(start: int, data: bytes) -> "int | None":
+    values = array("f", data)
+    end = start + len(values)
+    readings[start:end] = values
+    return model.labels.index(model.predict(readings)) if end == len(readings) else None
 
 
 # Unlike the rest, this needs more heap than a program that only predicts.

@@ -1,0 +1,23 @@
+"""Chooses between machine code and bytecode, for the kernels that a stream calls itself."""
+
+from .._machine import TARGET, refusal
+from .._parts import part
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .._model import Model
+    from ..kernels.records import Function
+
+ON_ESP8266 = "describe", "measure"  # all that it has room for, beside the stream's steps
+
+
+def kernel_for(model: "Model", home: str, name: str) -> "Function":
+    if TARGET != "xtensa":
+        return part("_calls.plans").best_kernel(model, home, name)
+    # To ask `plans` would bring that into an ESP8266's heap, which has no room for it by now.
+    if name in ON_ESP8266 and model.kernel == "native":
+        try:
+            return getattr(part("kernels.native." + name), name)
+        except (ImportError, MemoryError, ValueError) as error:
+            model.kernel_reason += "; %s runs as bytecode (%s)" % (name, refusal(error))
+    return getattr(part("kernels." + home), name)
