@@ -26,6 +26,23 @@ def raised(function, *args):
         function(*args)
     except Exception as error:
         return type(error).__name__, str(error)
+def interrupted(mine, theirs, wait):
+    # Gives the result of `mine`, and that of `theirs` if a handler ran it after so many branches.
+    import micropython
+    seen = [wait]
+    def handler(_):
+        if seen[0] > 0:
+            micropython.schedule(handler, 0)
+        elif not seen[0]:
+            seen.append("raised")
+            seen[1] = theirs()
+        seen[0] -= 1
+    micropython.schedule(handler, 0)
+    answer = mine()
+    seen[0] = -1
+    for _ in range(3):  # lets the last handler run
+        pass
+    return [answer] + seen[1:]
 """
 
 

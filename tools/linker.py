@@ -6,7 +6,6 @@ written into the code that uses them, and whatever only serves type checkers is 
 
 import ast
 import copy
-import string
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -14,6 +13,7 @@ from pathlib import Path
 import intbayes
 
 from .records import record_fields
+from .short_names import shorten_parameters, shorten_private_names
 
 SOURCE = Path(intbayes.__file__).parent
 
@@ -22,8 +22,6 @@ _CALLS = (
     "csv learn plans used teach names stream frames take blocks means means_csv projection resume "
     "fetch kept start save refit rebuild"
 ).split()
-# These may leave RAM again.
-_BORROWED = "start", "refit", "rebuild", "csv", "save", "kept", "fetch", "resume"
 # A board's modules, and the files that each holds whole. From a file that is in none, a module
 # gets its own copy of the definitions that it uses.
 _MODULES = {
@@ -36,11 +34,6 @@ _MODULES = {
 }
 # MicroPython looks for these in the filesystem, at every import, unless they begin with a "u".
 _OVERRIDABLE = "array binascii collections hashlib io json os struct time".split()
-# What other modules call in those that leave RAM.
-_ENTRIES = (
-    "open_model new_model begin resume new_label add_misfits table_of learn_csv save survivor "
-    "add_kept learn_lines all_names read_names"
-).split()
 _CALLED_BY_USERS = "__init__", "check", "Model", "Stream", "Learner"  # keep their parameters
 
 
@@ -55,7 +48,18 @@ def linked(kernel_homes: list[str]) -> dict[str, str]:
         if not any(home in files for files in modules.values()):
             modules[home] = [home]
     owners = {file: name for name, files in modules.items() for file in files}
-    return {name: _Module(name, owners).source(files) for name, files in modules.items()}
+    trees = {name: _Module(name, owners).tree(files) for name, files in modules.items()}
+    shorten_private_names(trees, public=("__init__", "check", "_calls.stream"))
+    return {name: _source(tree) for name, tree in trees.items()}
+
+
+def _source(tree: ast.Module) -> str:
+    for each in ast.walk(tree):
+        match each:
+            # In the brackets that `unparse` adds, MicroPython would allocate the tuple.
+            case ast.Assign([ast.Tuple()], ast.Tuple([_, _, *_] as values)):
+                each.value = ast.Name(", ".join(map(ast.unparse, values)))
+    return ast.unparse(tree)
 
 
 class _File:
@@ -144,7 +148,7 @@ class _Stripper(ast.NodeTransformer):
                 parameter.annotation = None
         self.generic_visit(node)
         if not public:
-            _shorten_parameters(node)
+            shorten_parameters(node)
         return node
 
     def visit_Import(self, node: ast.Import) -> ast.AST:
@@ -170,21 +174,6 @@ class _Stripper(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
-def _shorten_parameters(function: ast.FunctionDef) -> None:
-    """A parameter's name stays in RAM for good, so all functions share the same few."""
-    nodes = list(ast.walk(function))
-    taken = {*_used(function), *(node.arg for node in nodes if isinstance(node, ast.arg))}
-    free = (letter for letter in string.ascii_uppercase if letter not in taken)
-    names = {each.arg: next(free) for each in function.args.args if each.arg != "self"}
-    for node in nodes:
-        if isinstance(node, ast.Name):
-            node.id = names.get(node.id, node.id)
-        elif isinstance(node, ast.arg):
-            node.arg = names.get(node.arg, node.arg)
-        elif isinstance(node, ast.Nonlocal):
-            node.names = [names.get(name, name) for name in node.names]
-
-
 class _PlainTuples(ast.NodeTransformer):
     """For records that only machine code reads, so that their fields' names stay out of RAM."""
 
@@ -203,7 +192,7 @@ class _Module:
         self._lines: dict[str, set[str]] = {}  # each statement, and the names that it defines
         self._seen: set[int] = set()
 
-    def source(self, files: list[str]) -> str:
+    def tree(self, files: list[str]) -> ast.Module:
         for file in map(_file, files):
             for node in file.body:
                 if not isinstance(node, ast.Import | ast.ImportFrom):
@@ -212,15 +201,7 @@ class _Module:
         names = [name for defined in self._lines.values() for name in defined]
         if twice := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"The module {self._name} would define {twice} twice.")
-        tree = ast.parse("\n".join(self._lines))
-        if self._name.removeprefix("_calls.") in ("_open", *_BORROWED):
-            _shorten_definitions(tree)
-        for each in ast.walk(tree):
-            match each:
-                # In the brackets that `unparse` adds, MicroPython would allocate the tuple.
-                case ast.Assign([ast.Tuple()], ast.Tuple([_, _, *_] as values)):
-                    each.value = ast.Name(", ".join(map(ast.unparse, values)))
-        return ast.unparse(tree)
+        return ast.parse("\n".join(self._lines))
 
     def _add(self, file: _File, node: ast.stmt) -> None:
         if id(node) not in self._seen:
@@ -243,19 +224,6 @@ class _Module:
         elif name in file.imports:
             home = "" if owner == "__init__" else f".{owner}"
             self._lines[f"from intbayes{home} import {name}"] = {name}
-
-
-def _shorten_definitions(tree: ast.Module) -> None:
-    """For a module that leaves RAM again, which its names cannot."""
-    own = [node for node in tree.body if isinstance(node, ast.FunctionDef | ast.Assign)]
-    private = [name for node in own for name in _defined(node) if name not in _ENTRIES]
-    # Parameters have the first letters.
-    names = dict(zip(private, reversed(string.ascii_uppercase[6:]), strict=False))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name):
-            node.id = names.get(node.id, node.id)
-        elif isinstance(node, ast.FunctionDef) and node in own:
-            node.name = names.get(node.name, node.name)
 
 
 def _definitions(file: _File, name: str) -> Iterator[ast.stmt]:

@@ -40,9 +40,9 @@ def open_model(source: "str | bytes", kernel: "str | None") -> Model:
     return _started(model, kernel)
 
 
-def new_model(features: bytes, width: int, kernel: "str | None") -> Model:
+def new_model(kernel: "str | None") -> Model:
     model = empty_model()
-    model._features, model._width = features, width
+    model._features, model._width = b"", 0
     return _started(model, kernel)
 
 

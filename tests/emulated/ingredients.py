@@ -29,7 +29,8 @@ def bare_model(width, lanes, rows, guess=1 << 24, offsets=None, coarseness=0):
             words += w << HALF | FIRST_LANE + lane << LANE_SHIFT | shift, mean
     first = FIRST_LANE + len(lanes)
     header = [width, first, FIRST_LANE + len(words), first, first + len(rows), guess]
-    model = _open.new_model(b"", width, None)
+    model = _open.new_model(None)
+    model._width = width
     model._table, model.labels = array("i", header + words), list(range(len(rows)))
     model._offsets, model._coarseness, model.threshold = offsets, coarseness, 3000
     _read.check_table(model._table, len(rows))
@@ -42,7 +43,7 @@ def on_board(X, y, kind):
 
 def fixed_plan(table, *orders):
     """Return the plan of a call that is not one of the model's answers."""
-    return plan_of(Route(_open.new_model(b"", 0, None), "push", fixed=(table, 0, list(orders))))
+    return plan_of(Route(_open.new_model(None), "push", fixed=(table, 0, list(orders))))
 
 
 def in_30_bits(value):

@@ -59,6 +59,7 @@ def models():
         files[f"{signal.__name__}.ib"] = model.data
         files[f"{signal.__name__}.raw"] = samples.astype("<i2").tobytes()
     iris = fit(table("iris")[0], [f"class {y}" for y in table("iris")[1]], "lda")
+    files["fruit.csv"] = (ROOT / "examples" / "fruit.csv").read_bytes()
     return files | {"30x2.ib": model_of("breast_cancer").data, "iris-lda.ib": iris.data}
 
 

@@ -52,10 +52,10 @@ def test_machine_code_runs_wherever_the_firmware_can_load_it(bench):
         assert name == "native" or reason.startswith("no machine code: ")
 
 
-def learn_and_save(path):
+def learn_and_save(path, kernel=None):
     import intbayes
 
-    model = intbayes.load(path) if path else intbayes.new(["r", "g", "b"])
+    model = intbayes.load(path) if path else intbayes.new(["r", "g", "b"], kernel)
     width = 30 if path else 3
     for step in range(24):
         model.learn([step % 2 * 40 + (step + at) * 7 % 5 for at in range(width)], step % 2)
@@ -66,9 +66,22 @@ def learn_and_save(path):
     return found, intbayes.load("learned-here.ib").predict(x)
 
 
-@pytest.mark.parametrize("path", [None, "30x2.ib"])
-def test_learning_and_saving(bench, on_host, path):
-    assert bench(learn_and_save, path) == learn_and_save(path)
+@pytest.mark.parametrize("path, kernel", [(None, None), (None, "bytecode"), ("30x2.ib", None)])
+def test_learning_and_saving(bench, on_host, path, kernel):
+    assert bench(learn_and_save, path, kernel) == learn_and_save(path)
+
+
+def learn_a_file():
+    import intbayes
+
+    model = intbayes.new(["red", "green", "blue"])
+    found = model.learn_csv("fruit.csv"), model.predict([1800, 650, 400])
+    model.save("fruit-here.ib")
+    return found
+
+
+def test_learning_a_file(bench):
+    assert bench(learn_a_file) == (60, "apple")
 
 
 def stream_windows():

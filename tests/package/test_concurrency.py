@@ -34,28 +34,9 @@ def case(kind):
 
 
 def with_a_handler(data, pairs, name):
-    import micropython
-
     def maker(model, form):
         x = form[1] if form[0] == "list" else array(*form)
         return model.bind(x) if name == "bind" else lambda: getattr(model, name)(x)
-
-    def trial(mine, theirs, wait):
-        seen = [wait]
-
-        def handler(_):
-            if seen[0] > 0:
-                micropython.schedule(handler, 0)
-            elif not seen[0]:
-                seen.append(theirs())
-            seen[0] -= 1
-
-        micropython.schedule(handler, 0)
-        answer = mine()
-        seen[0] = -1
-        for _ in range(3):  # lets the last handler run
-            pass
-        return [answer] + seen[1:]
 
     points = wrong = 0
     for pair in pairs:
@@ -65,13 +46,13 @@ def with_a_handler(data, pairs, name):
                 if fresh or not wait:
                     model = loads(data)
                     mine, theirs = [maker(model, form) for form in pair]
-                found = trial(mine, theirs, wait)
+                found = interrupted(mine, theirs, wait)
                 wrong += found != expected[: len(found)]
                 if len(found) < 2:
                     break
                 points += 1
         if name == "bind":  # one function, from the program and the handler
-            wrong += any(trial(mine, mine, wait)[-1] != expected[0] for wait in range(300))
+            wrong += any(interrupted(mine, mine, wait)[-1] != expected[0] for wait in range(300))
     return points > 50, wrong
 
 
@@ -143,8 +124,6 @@ def test_an_answer_comes_although_a_handler_never_stops_learning(micro):
 def while_code_loads(data, name):
     import sys
 
-    import micropython
-
     x = [50, 30, 15, 2]
 
     def trial(wait):
@@ -152,28 +131,14 @@ def while_code_loads(data, name):
             del sys.modules[module]
         import intbayes
 
-        model, seen = intbayes.loads(data, KERNEL), [wait]
+        model = intbayes.loads(data, KERNEL)
         call = {
             "classify": lambda: model.classify(x),
             "learn": lambda: model.learn(x, 0) or model.predict(x),
             "dict": lambda: model.predict(dict(zip(model.features, x))),  # noqa: B905
             "load": lambda: intbayes.loads(data, KERNEL).predict(x),
         }[name]
-
-        def handler(_):
-            if seen[0] > 0:
-                micropython.schedule(handler, 0)
-            elif not seen[0]:
-                seen.append("raised")
-                seen[1] = call()
-            seen[0] -= 1
-
-        micropython.schedule(handler, 0)
-        answer = call()
-        seen[0] = -1
-        for _ in range(3):  # lets the last handler run
-            pass
-        return [answer] + seen[1:]
+        return interrupted(call, call, wait)
 
     found = []
     while not found or len(found[-1]) == 2:

@@ -4,7 +4,6 @@ This much stays in RAM. It borrows the rest: start.py, refit.py, rebuild.py, csv
 """
 
 import gc
-import sys
 from array import array
 
 from .._parts import LOCK, part, unload
@@ -37,41 +36,42 @@ if TYPE_CHECKING:
 
 keep()
 
-_BORROWED = "start", "refit", "rebuild", "csv", "save", "kept"
-_RESERVE = 10_000  # bytes: enough for any of those, or for the kernels' bytecode
+_RESERVE = 10_000  # bytes: enough for any borrowed module, or for the kernels' bytecode
 _CLAMPED = 60_000_000  # in thousandths: a reading at a clamp has a z squared above this
+# Borrowed modules that nobody is in. Nothing else knows these copies, so they can be emptied.
+_idle: "dict[str, ModuleType | None]" = {
+    name: None for name in ("start", "refit", "rebuild", "csv", "save")
+}
 
 
 def borrow(name: str, function: str, *given: object) -> "Result":  # type: ignore[type-var]
     """Call a module's function. If the heap is short, the module leaves RAM again."""
-    module, private = sys.modules.get("intbayes._calls." + name), False
+    known, _idle[name] = _idle[name], None
+    module = known
     if not module:
-        _shed(_BORROWED, 2 * _RESERVE)
-        try:
-            room = [bytes(1200)]  # in one piece, for its files and arrays
-        except MemoryError:
-            room = []
-        module = part("_calls." + name)
-        room.clear()
-        private = _shed((name,), _RESERVE)
+        path = "_calls." + name
+        unload(path)
+        unload("_calls.kept")  # which `save` loads
+        _shed(2 * _RESERVE)
+        module = part(path)
+        unload(path)
     try:
         return getattr(module, function)(*given)
-    finally:
-        if private:  # or else one stale pointer on the stack would keep all of it
-            module.__dict__.clear()
+    finally:  # allocates nothing, as the call has had its effect
+        _idle[name] = module
+        if not known:
+            _shed(_RESERVE)
+
+
+def _shed(wanted: int) -> None:
+    if hasattr(gc, "mem_free") and gc.mem_free() < wanted:
+        gc.collect()
+        if gc.mem_free() < wanted:
+            for name in _idle:
+                module, _idle[name] = _idle[name], None
+                if module:  # or else one stale pointer would keep all of it
+                    module.__dict__.clear()
             gc.collect()  # so that what comes next is not strewn over the heap
-
-
-def _shed(names: "tuple[str, ...]", wanted: int) -> bool:
-    if not hasattr(gc, "mem_free") or gc.mem_free() >= wanted:
-        return False
-    gc.collect()
-    if gc.mem_free() >= wanted:
-        return False
-    for name in names:
-        unload("_calls." + name)
-    gc.collect()
-    return True
 
 
 class Tally:
@@ -252,6 +252,6 @@ def learn_csv(model: "Model", *given: object) -> int:
         return borrow("csv", "learn_csv", learner(model), *given)
 
 
-def new_model(opener: "ModuleType", features: object, kernel: "str | None") -> "Model":
+def begin(model: "Model", features: object) -> "Model":
     with LOCK:
-        return borrow("start", "begin", opener, features, kernel)
+        return borrow("start", "begin", model, features)

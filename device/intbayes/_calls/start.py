@@ -29,7 +29,6 @@ from .text import as_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import ModuleType
     from typing import BinaryIO
 
     from .._model import Model
@@ -55,15 +54,14 @@ def _empty_learner(model: "Model") -> Learner:
     return found
 
 
-def begin(opener: "ModuleType", features: object, kernel: "str | None") -> "Model":
-    """Return a model that has yet to learn."""
+def begin(model: "Model", features: object) -> "Model":
+    """Give an empty model its features, and a learner."""
     names = features if isinstance(features, (list, tuple)) else ()
     if not 0 < len(names) <= MAX_FEATURES or set(map(type, names)) != {str}:
         raise ValueError("features must be a list of 1 to %d names" % MAX_FEATURES)
     if len(set(names)) < len(names):
         raise ValueError("each feature needs a name of its own")
-    model: Model = opener.new_model(as_json(names), len(names), kernel)
-    model._stale = 1
+    model._features, model._width, model._stale = as_json(names), len(names), 1
     _attach(model, _empty_learner(model))
     return model
 
