@@ -182,12 +182,13 @@ def windows(rng):
 @family
 def blocks(rng):
     for samples in 0, 1, 7:
-        for each in None, Spy([0]):
-            push = Spy([None, "wave", None, 0, None])
-            for size, swap in (6, 0), (6, 1), (1, 0), (12, 0):
+        for answers in [None], [None, None, "wave"], [0]:
+            push = Spy(answers)
+            for size, swap in (6, 0), (6, 1), (1, 0), (12, 3):
                 view, block = bytearray(size), bytearray(rng.randbytes(size * samples))
-                sample = ByteSample(view, view, size, swap)
-                yield Direct("feed_bytes", (push, each, sample, block, len(block)))
+                span = array("i", [size * (samples // 3), len(block)])
+                yield Direct("feed_bytes", (push, ByteSample(view, view, size, swap), block, span))
             items = rng.choices([1, -5, 2.5, None, 2**40], k=3 * samples)
             for block in items, tuple(items):
-                yield Direct("feed_items", (push, each, [0] * 3, block, len(block)))
+                span = array("i", [3 * (samples // 3), len(block)])
+                yield Direct("feed_items", (push, [0] * 3, block, span))

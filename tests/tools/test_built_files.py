@@ -51,6 +51,11 @@ def test_a_stream_of_gestures_fits_an_esp8266():
     assert _size(*needed) <= ROOM and _size(*needed, "measure") <= 1556
 
 
+@pytest.mark.parametrize("feed", ["feed_bytes", "feed_items"])
+def test_a_stream_of_blocks_fits_an_esp8266(feed):
+    assert _size(*PREDICT, "recipe1", feed) <= 1556
+
+
 # Those two are for sound, and an ESP8266 never asks for them.
 @pytest.mark.parametrize(
     "name", sorted(build.kernels().keys() - {*PREDICT, "feed_words", "spectrum"})

@@ -37,6 +37,9 @@ _ESP8266_OPTIONS = {
     "recipe1": "-Os -fira-region=mixed -fno-ivopts -fno-tree-dominator-opts",
     "score_lazily": _ESP8266_QUICK,
     "project": _ESP8266_QUICK,
+    # Each must fit the 144 bytes that are left beside `recipe1`.
+    "feed_bytes": "-Os -fno-tree-loop-optimize -fno-move-loop-invariants",
+    "feed_items": "-Os -fno-tree-loop-optimize -fira-algorithm=priority",
 }
 # Without this, a stream of gestures would have no room for both.
 _ESP8266_OPTIONS["measure"] = _ESP8266_OPTIONS["describe"] = (

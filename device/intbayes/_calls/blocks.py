@@ -51,7 +51,7 @@ class Blocks:
         self._signal = stream._signal if direct else None
         self._width = 0  # the bytes in a reading of the known block, if it can go that way
         self._feeds: dict[str, Feed] = {}
-        self._items = [0] * self.axes
+        self._items, self._span = [0] * self.axes, array("i", (0, 0))
         self._block: object = self  # the last one of bytes, which need not be checked again
         self._order: str | None = None
         self._bits = self._room = 0
@@ -64,7 +64,7 @@ class Blocks:
         if block is not self._block or byteorder is not self._order or bits != self._bits:
             if self._has_items(block, byteorder, bits):
                 feed = self._feed("window", "feed_items")
-                return feed(self.push, each, self._items, block, len(block))
+                return self._run(feed, self.push, self._items, block, len(block), each)
             self._prepare(block, byteorder, bits)
         # Machine code gets a copy: `each` might resize the block, or it might lie in flash.
         size, sample = self._copy(block), self._sample  # type: ignore[arg-type]
@@ -76,7 +76,27 @@ class Blocks:
         if self._width:
             count, big = size // sample.size, sample.swap & 1
             return self._kernel(self._signal, each, self._bytes, count, self._width, big)
-        return self._kernel(self._push, each, sample, self._bytes, size)
+        return self._run(self._kernel, self._push, sample, self._bytes, size, each)
+
+    def _run(
+        self,
+        feed: "Feed",
+        push: "Function",
+        sample: object,
+        block: object,
+        size: int,
+        each: "Function | None",
+    ) -> "Label | None":
+        """The kernels stop at each label: with this loop, neither would fit an ESP8266."""
+        span, at, last = self._span, 0, None
+        while at < size:
+            span[0], span[1] = at, size
+            label, at = feed(push, sample, block, span), span[0]
+            if label is not None:
+                last = label
+                if each is not None:
+                    each(label)
+        return last
 
     def _has_items(self, block: "Readings | bytes", byteorder: "str | None", bits: int) -> bool:
         """Say whether the block's readings are objects, or raise if it is no block at all."""

@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from .._model import Model
     from ..kernels.records import Function
 
-ON_ESP8266 = "describe", "measure"  # all that it has room for, beside the stream's steps
+# Those for which it may have room beside a stream's steps: two with frames, or else one feed.
+ON_ESP8266 = "describe", "measure", "feed_bytes", "feed_items"
 
 
 def kernel_for(model: "Model", home: str, name: str) -> "Function":

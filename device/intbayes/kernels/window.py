@@ -34,38 +34,38 @@ def store(state: "Words", work: "Words") -> bool:
     return not due
 
 
-def _pushed(push: "Function", sample: object, each: "Function | None", last: object) -> object:
-    label = push(sample)
-    if label is None:
-        return last
-    if each is not None:
-        each(label)
+def feed_bytes(push: "Function", sample: "ByteSample", block: "Bytes", span: "Words") -> object:
+    """Push the samples of block[span[0] : span[1]], until one gives a label. Return that or None.
+
+    `span[0]` is left past the last one. Only this call may touch the block.
+    """
+    at = span[0]
+    end = span[1]
+    label: object = None
+    while at < end:
+        view: Bytes = sample.view
+        swap = sample.swap
+        for byte in range(sample.size):
+            view[byte ^ swap] = block[at]
+            at += 1
+        label = push(sample.readings)
+        if label is not None:
+            break
+    span[0] = at
     return label
 
 
-def feed_bytes(
-    push: "Function", each: "Function | None", sample: "ByteSample", block: "Bytes", size: int
-) -> object:
-    """Push each sample of block[:size], which only this call may touch. Return the last label."""
-    last: object = None
-    at = 0
-    while at < size:
-        for byte in range(sample.size):
-            sample.view[byte ^ sample.swap] = block[at]
-            at += 1
-        last = _pushed(push, sample.readings, each, last)
-    return last
-
-
-def feed_items(
-    push: "Function", each: "Function | None", sample: "list[object]", block: "Items", size: int
-) -> object:
-    """Push each sample of block[:size]. Return the last label."""
-    last: object = None
-    at = 0
-    while at < size:
+def feed_items(push: "Function", sample: "list[object]", block: "Items", span: "Words") -> object:
+    """The same for a block of numbers."""
+    at = span[0]
+    end = span[1]
+    label: object = None
+    while at < end:
         for axis in range(len(sample)):
             sample[axis] = block[at]
             at += 1
-        last = _pushed(push, sample, each, last)
-    return last
+        label = push(sample)
+        if label is not None:
+            break
+    span[0] = at
+    return label

@@ -4,7 +4,7 @@ from ..report.training_facts import CandidateFacts, TrainingFacts, left_out_line
 from .output import columns, some
 
 _WIDEST_MATRIX = 30  # classes
-_NAME_WIDTH = 10
+_NAME_WIDTH = 14
 _POOR_AGREEMENT = 0.99
 
 
