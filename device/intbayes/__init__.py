@@ -21,4 +21,4 @@ def loads(data: bytes, kernel: "str | None" = None) -> Model:
 def new(features: "list[str]", kernel: "str | None" = None) -> Model:
     """Return a model with these features' names, which has yet to learn."""
     model = part("_open").new_model(kernel)  # which has left RAM before the learner comes
-    return part("_calls.plans", "_calls.learn").begin(model, features)
+    return part("_calls.plans", "_calls.learn").new_model(model, features)

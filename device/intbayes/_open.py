@@ -80,7 +80,7 @@ def _started(model: Model, wanted: "str | None") -> Model:
                 raise ValueError(model.kernel_reason)
     if model.kernel == "bytecode":
         kernels = part("_calls.plans", "kernels.run")
-        first = blank = part("_calls.plans").blank_for_bytecode(rescue)
+        first = blank = part("_calls.plans").blank(rescue)
     else:
         first = blank = blank_plan(blank_table(), rescue, kernels.score, None)
         if model.labels and not (model._offsets or model._projection):  # so plans.py stays out

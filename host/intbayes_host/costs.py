@@ -36,9 +36,9 @@ class Chip:
 
 
 CHIPS = {  # by sys.platform
-    "esp8266": Chip("ESP8266", 32_000, 4_750, 3_050, 3_050, 8_000),
-    "esp32": Chip("ESP32", 100_000, 5_300, 3_250, 3_200, 8_000),
-    "rp2": Chip("RP2040", 180_000, 6_250, 7_750, 3_200, 8_000),  # its machine code is on the heap
+    "esp8266": Chip("ESP8266", 32_000, 5_050, 3_050, 3_050, 7_700),
+    "esp32": Chip("ESP32", 100_000, 5_600, 2_550, 4_100, 8_000),
+    "rp2": Chip("RP2040", 180_000, 6_600, 5_300, 2_400, 8_000),  # its machine code is on the heap
 }
 _PLANNING = 5_000  # more again, for a moment, where there is more to plan
 _NAMING = 1_000  # more than that, to take readings by name

@@ -252,6 +252,6 @@ def learn_csv(model: "Model", *given: object) -> int:
         return borrow("csv", "learn_csv", learner(model), *given)
 
 
-def begin(model: "Model", features: object) -> "Model":
+def new_model(model: "Model", features: object) -> "Model":
     with LOCK:
         return borrow("start", "begin", model, features)

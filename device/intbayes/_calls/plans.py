@@ -81,7 +81,8 @@ def best_kernel(model: "Model", home: str, name: str) -> "Kernel | None":
             leave()
 
 
-def blank_for_bytecode(rescue: "Function") -> Plan:
+def blank(rescue: "Function") -> Plan:
+    """Return the first plan of a model that runs as bytecode."""
     keep()
     return blank_plan(BLANK, rescue, None, None)
 
@@ -121,8 +122,8 @@ class Route:
         self.gaps = bool(fixed)  # whether the plan allows for missing readings
         self.table: Words | None = None  # for which it was planned
         self.slow: Function | None = None  # the call in bytecode, beside the one in machine code
-        blank = blank_plan(BLANK, rescue, self.home, buffer)
-        self.call: Call = [blank, model, name, private, buffer, fixed]  # type: ignore[list-item]
+        first = blank_plan(BLANK, rescue, self.home, buffer)
+        self.call: Call = [first, model, name, private, buffer, fixed]  # type: ignore[list-item]
 
     def function(self) -> "Function":
         return engine(self.native).call(self.call)

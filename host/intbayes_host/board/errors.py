@@ -12,8 +12,8 @@ _REMEDIES = {
     "Make boot.py import less, or use a smaller model.",
     r"ImportError.*hashlib": "This firmware has no hashlib, with which intbayes checks every "
     "model file. Flash a build that has it.",
-    r"ImportError.*intbayes\.|ValueError.*lacks its code": "The package in this firmware was "
-    "frozen without the code for such a model. Freeze it again, from a board that runs one.",
+    r"ImportError.*intbayes\.|ValueError.*lacks its code": "If the package is frozen into the "
+    "firmware, freeze it again from a board that runs such a model.",
     r"OSError: (\[Errno )?28\b": "The board's flash is full. Remove files that you do not need.",
     r"OSError: (\[Errno )?(19|30)\b": "The board has no filesystem that can be written. "
     "Check what boot.py mounts, or flash the firmware again.",
