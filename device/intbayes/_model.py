@@ -90,8 +90,9 @@ def rescue(call: "Call", x: object) -> object:
     """Takes over from a method's first plan."""
     if isinstance(x, dict):
         return part("_calls.names").adopt(call, x)
-    plans = part("_calls.plans")
+    plans, served = part("_calls.plans"), False
     try:
-        return plans.adopt(call).rescue(call, x)
+        x, served = plans.adopt(call).rescue(call, x), True
+        return x
     finally:
-        plans.leave()
+        plans.leave(served)  # readings that raise may well come again

@@ -6,8 +6,7 @@ from hashlib import sha256
 from struct import pack, unpack
 
 from ._calls.logs import bit_length
-from ._calls.plans import Route, keep
-from ._calls.steps import row_starts
+from ._parts import part
 from .kernels.layout import (
     BIAS,
     FIRST_LANE,
@@ -28,16 +27,15 @@ from .kernels.layout import (
     TERM_SIZE,
     WORK_GAPS,
 )
-from .kernels.rows import row_after
+from .kernels.rows import row_after, row_starts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from ._calls.plans import Route
     from ._model import Model
     from .kernels.records import Function
-
-keep()
 
 _MOST_ROWS = 8
 _BITS = 20  # of a sample's mantissa: few enough for every board's floats
@@ -80,7 +78,14 @@ def _reading(model: "Model", rule: int, mean: int, deviations: int) -> float:
 
 def fingerprint(model: "Model") -> "tuple[list[object], str]":
     """Return the samples' label indices, and a hash of every lane and score on the way there."""
-    route = Route(model, "check", True)
+    plans = part("_calls.plans")
+    try:
+        return _fingerprint(model, plans.Route(model, "check", True))
+    finally:
+        plans.leave()
+
+
+def _fingerprint(model: "Model", route: "Route") -> "tuple[list[object], str]":
     hashed = sha256()
     winners = []
     for x in samples(model, (0, 1, -2, 90)):  # the last needs a coarse pass

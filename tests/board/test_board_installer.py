@@ -250,3 +250,11 @@ def test_the_power_is_cut_at_every_write_to_littlefs(flash, sources, release):
             assert_no_leftovers(board)
             assert state(board) == (2, 2)
     assert states == {(1, 1), (2, 1), (2, 2)} and stood_in
+
+
+def test_a_heap_that_has_no_room_for_the_window_gets_a_smaller_one(board):
+    data = random.Random(0).randbytes(40_000)
+    planned = plan_install(board, {"large": data})
+    board.run("def unpack(*given): raise MemoryError")  # until the next reset
+    install(board, planned)
+    assert board.read_file("large") == data

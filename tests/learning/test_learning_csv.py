@@ -44,7 +44,7 @@ def learn_file(runtime, data):
         b"1.5,2,a\n3,,b\n4,",
         b"1.5,2,a\n3,,b\n4,5,",
         b"1.5,2,a\n3,,b\n\0\0\0",
-        b"# From the bench, at noon.\n#\nx,y,label\n1.5,2,a\n3,,b\n",
+        b"# From the bench, at noon, by hand.\n#\nx,y,label\n1.5,2,a\n3,,b\n",
         b"# x,y,label\n1.5,2,a\n3,,b\n",
         b"1.5\t2\ta\n3\t\tb\n",
         b'"x","y","note","label"\n"1.5",2,"one, ""two""","a"\n3,"",,"b"\n',

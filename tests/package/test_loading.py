@@ -172,14 +172,14 @@ def test_the_planner_stays_only_for_a_call_that_needs_it(micro):
         model, found = loads(data), []
         for call in (
             lambda: model.classify([5, 3, None, 0]),
-            lambda: raised(model.predict, [1]),
             lambda: raised(model.bind, [1]),
             lambda: model.distance(dict(zip(model.features, range(4)))),  # noqa: B905
+            lambda: raised(model.predict, [1]),  # as it may be asked again at once
             lambda: model.predict(bytes(4)),  # which Python must copy, every time
             lambda: model.scores([0] * 4),  # and so this must not load a second planner
         ):
             call()
             found.append(sys.modules.get("intbayes._calls.plans"))
-        return found[:4], found[4] is found[5] is not None
+        return found[:3], found[3] is found[4] is found[5] is not None
 
-    assert micro(loaded, model_of("iris").data) == ([None] * 4, True)
+    assert micro(loaded, model_of("iris").data) == ([None] * 3, True)

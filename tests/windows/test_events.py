@@ -106,6 +106,7 @@ def test_unfit_takes_are_explained():
         (replace(table, pauses=range(800)), None, "at least 4 samples"),
         (replace(table, rates={"a": 100, "b": 200}), None, "cannot mix rates"),
         (table_of([("idle", table.X)]), "idle", "not the background"),
+        (takes_table(gesture, TURNS, 2, 100, 2000), None, "10 times.*give --background 'idle'"),
     ):
         with pytest.raises(InputError, match=message):
             train_events(broken, None, Settings(), EventOptions(background))

@@ -42,6 +42,7 @@ def _bytes_of(readings: "array[int]", size: int) -> "Bytes":
 class Blocks:
     _sample: ByteSample
     _kernel: "Feed"
+    _push: "Function"
 
     def __init__(self, stream: "Stream") -> None:
         self._stream, self.axes, self.push = stream, stream.axes, stream.push
@@ -139,7 +140,7 @@ class Blocks:
                     self._push_wide = self._push_wide or self._stream._pusher(
                         part("_calls.plans"), 16
                     )
-            self._push = self._push_wide if bits == 32 else self.push
+            self._push = bits == 32 and self._push_wide or self.push
         self._known, self._block, self._order, self._bits = (
             byteorder or block,
             block,

@@ -95,13 +95,11 @@ def learn_lines(
             if text.strip(",; \t\r\n"):
                 if not first:
                     mark = max(",;\t", key=lambda mark: len(split(text, mark)))  # noqa: B023
-                    try:
-                        columns, at, header = layout(split(text, mark), model.features, mark)
-                    except ValueError:
-                        if text[0] == "#":  # a comment, as it can be no header
-                            continue
-                        raise
                     first = split(text, mark)
+                    if text[0] == "#" and not any(map(model.features.count, first)):
+                        first = []  # a comment, and no header
+                        continue
+                    columns, at, header = layout(first[:], model.features, mark)
                 cells = split(text, mark)
                 cut = rows and text[-1] != "\n" and _is_cut(cells, len(first), at, labels)
                 # A logger may write the header again at every start.

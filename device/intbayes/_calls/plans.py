@@ -13,8 +13,9 @@ from .._parts import LOCK, PLANNING, part, unload
 from ..kernels.homes import native_file
 from ..kernels.layout import FIRST_LANE, HALF, ROW_SHAPE, TABLE_WIDTH
 from ..kernels.records import PLAN_TABLE, PLAN_TAKES_GAPS, Plan, Step
+from ..kernels.rows import row_starts
 from .inputs import checked, has_gaps, in_place
-from .steps import answer_steps, row_starts
+from .steps import answer_steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

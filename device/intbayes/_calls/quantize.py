@@ -27,9 +27,8 @@ from ..kernels.layout import (
     TERM_SIZE,
 )
 from ..kernels.roots import multiplier_of
-from ..kernels.rows import log2_spread
+from ..kernels.rows import log2_spread, row_starts
 from .logs import bit_length, log2, set_constants, shifted, small
-from .steps import row_starts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

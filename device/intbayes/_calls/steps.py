@@ -15,7 +15,7 @@ from ..kernels.layout import (
     WATCH_RANK,
 )
 from ..kernels.records import NamedTuple
-from ..kernels.rows import row_after
+from ..kernels.rows import row_starts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,14 +28,6 @@ if TYPE_CHECKING:
     Order: TypeAlias = tuple[str, str, object, bool]
 
 Lazy = NamedTuple("Lazy", [("contest", "Words"), ("projection", "Words")])
-
-
-def row_starts(table: "Words") -> "list[int]":
-    """Return where each ranked row begins."""
-    starts = [table[TABLE_ROWS]]
-    while starts[-1] < table[TABLE_WATCHED]:
-        starts.append(row_after(table, starts[-1]))
-    return starts[:-1]
 
 
 def offset_steps(offsets: "list[int] | None") -> "list[Order]":

@@ -106,29 +106,30 @@ class Stream:
         self._points = [point for point, _ in scales]
         self._blocks: Blocks | None = None
         self._signal: Signal | None = None
-        plans = None
         if version == FRAMED:
             # `frames` and `plans` take turns, as an ESP8266's heap cannot hold both.
             _make_room()
             if _STEP == "relay":  # afterwards, an ESP8266's heap is in pieces too small for it
                 part("_calls.take")
-            else:  # elsewhere each of the kernels would load it again
-                plans = part("_calls.plans")
-            answers = self._answers()
-            _make_room()
-            self._signal = self._new_signal(answers)
-            _make_room()
-            self._step: Order = "recipe2", _STEP, self._signal, True
-        else:
-            plans = part("_calls.plans")
-            header = state_header(self.length, self.hop, scales)
-            self._state = array("i", range(header[STATE_END]))
-            self._state[: len(header)] = array("i", header)
-            predict = plans.prepared(plans.Route(model, "predict", True, self.features))
-            self._step = "recipe1", "recipe1", Window(self._state, self.features, predict), True
-        self.push = self._pusher(part("_calls.plans"), 0)
-        if plans:
-            plans.leave()
+        # Elsewhere each of the kernels would load it again.
+        plans = None if version == FRAMED and _STEP == "relay" else part("_calls.plans")
+        try:
+            if version == FRAMED:
+                answers = self._answers()
+                _make_room()
+                self._signal = self._new_signal(answers)
+                _make_room()
+                self._step: Order = "recipe2", _STEP, self._signal, True
+            elif plans:
+                header = state_header(self.length, self.hop, scales)
+                self._state = array("i", range(header[STATE_END]))
+                self._state[: len(header)] = array("i", header)
+                predict = plans.prepared(plans.Route(model, "predict", True, self.features))
+                self._step = "recipe1", "recipe1", Window(self._state, self.features, predict), True
+            self.push = self._pusher(part("_calls.plans"), 0)
+        finally:
+            if plans:
+                plans.leave()
         if self._signal:
             _make_room()
 
@@ -138,25 +139,28 @@ class Stream:
     def _answers(self) -> "tuple[Words, Function, Function]":
         """Return the features of a possible event, a bound `predict`, and what weighs the first."""
         model, trial, plans = self._model, self.features, part("_calls.plans")
-        predict = weigh = plans.prepared(plans.Route(model, "predict", True, trial))
-        if model._recipe and model._recipe[FRAMED_TRIGGER]:
-            trial = trial[:]
-            weigh = plans.prepared(plans.Route(model, "weigh", True, trial))
-        if _STEP == "relay" and model.kernel == "native":  # room goes to those who ask first
-            plans.kernel(model, True, "recipe2", _STEP)
-        plans.leave()
-        return trial, predict, weigh
+        try:
+            predict = weigh = plans.prepared(plans.Route(model, "predict", True, trial))
+            if model._recipe and model._recipe[FRAMED_TRIGGER]:
+                trial = trial[:]
+                weigh = plans.prepared(plans.Route(model, "weigh", True, trial))
+            if _STEP == "relay" and model.kernel == "native":  # room goes to those who ask first
+                plans.kernel(model, True, "recipe2", _STEP)
+            return trial, predict, weigh
+        finally:
+            plans.leave()
 
     def _pusher(self, plans: "ModuleType", fraction: int) -> "Callable[[Readings], Label | None]":
         """Return a `push` for readings that have so many bits below the model's unit.
 
         The caller imports `plans`, where the stack is shallower.
         """
-        table = plans.lanes_table(POINT_BIAS - point + fraction for point in self._points)
-        route = plans.Route(self._model, "push", True, None, (table, 0, [self._step]))
-        push = plans.prepared(route)
-        plans.leave()
-        return push
+        try:
+            table = plans.lanes_table(POINT_BIAS - point + fraction for point in self._points)
+            route = plans.Route(self._model, "push", True, None, (table, 0, [self._step]))
+            return plans.prepared(route)
+        finally:
+            plans.leave()
 
     def reset(self) -> None:
         """Forget the samples so far."""

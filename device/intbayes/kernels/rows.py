@@ -9,6 +9,8 @@ from .layout import (
     ROW_SHAPE,
     ROW_TERMS,
     SHIFT_MASK,
+    TABLE_ROWS,
+    TABLE_WATCHED,
     TERM_RULE,
     TERM_SIZE,
 )
@@ -20,6 +22,14 @@ if TYPE_CHECKING:
 
 def row_after(table: "Words", row: "InTable") -> "InTable":
     return row + ROW_TERMS + TERM_SIZE * (table[row + ROW_SHAPE] & LOW_HALF)
+
+
+def row_starts(table: "Words") -> "list[int]":
+    """Return where each ranked row begins."""
+    starts = [table[TABLE_ROWS]]
+    while starts[-1] < table[TABLE_WATCHED]:
+        starts.append(row_after(table, starts[-1]))
+    return starts[:-1]
 
 
 def log2_fraction(mantissa: int) -> int:

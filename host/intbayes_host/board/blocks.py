@@ -51,7 +51,7 @@ def declared(sensor: Path) -> tuple[bool, float]:
 def block_recorder(board: Board, take: Take) -> Callable[[], Recording]:
     """Start the sensor, and return a function that records from it into a new file."""
     board.define(REMOTE / "record_blocks.py")
-    with blaming(take.sensor):
+    with blaming(board, take.sensor):
         bits, byteorder, names = board.call("load_block_sensor", take.sensor.read_bytes())
     if bits not in ("16", "32") or byteorder not in ("little", "big"):
         raise InputError(f"{take.sensor}: BITS is 16 or 32, and BYTEORDER 'little' or 'big'.")
@@ -81,7 +81,10 @@ def _record(board: Board, take: Take, form: _Format) -> Recording:
     silence = PATIENCE + (samples / take.rate if at_once else 2 * take.seconds)
     stopped_by: BaseException | None = None
     try:
-        with blaming(take.sensor), progress(f"Recording {take.label}", count, "block") as bar:
+        with (
+            blaming(board, take.sensor),
+            progress(f"Recording {take.label}", count, "block") as bar,
+        ):
             board.stream("record_blocks", *arguments, on_line=keep, silence=silence)
         if "room" in told:
             raise InputError(

@@ -19,6 +19,7 @@ from .ports import open_port
 REMOTE = Path(__file__).with_name("remote")  # Scripts that run on the board.
 _CHUNK = 1024  # Bytes read per round trip; in transit they take about 4 kB of heap.
 _VALUE = "\x1e"  # Sets a result apart from whatever else the board prints.
+_ROOM_TO_INFLATE = 30_000  # Bytes of free heap, for the text and its syntax tree at once.
 _INFLATE = b"import deflate,io\nexec(deflate.DeflateIO(%s,deflate.RAW,11).read())"
 
 
@@ -61,11 +62,12 @@ class Board:
         """Run files of definitions, unless that is done. `packed` saves time, but takes heap."""
         self._recover()
         new = [script for script in scripts if script not in self._defined]
-        code = "\n".join(shortened(script.read_bytes()) for script in new)
-        if packed and new and self.facts.inflates:
+        if packed and new and self.facts.inflates and self.facts.free_heap > _ROOM_TO_INFLATE:
+            code = "\n".join(shortened(script.read_bytes()) for script in new)
             self.run(_INFLATE % call_source("io.BytesIO", [deflated(code.encode(), 11)]))
-        elif new:
-            self.run(code)
+        else:
+            for script in new:
+                self.run(shortened(script.read_bytes()))
         self._defined.update(new)
 
     def call(self, function: str, *args: object, timeout: float | None = None) -> Any:

@@ -101,7 +101,7 @@ def record(board: Board, take: Take) -> Recording:
 def recorder(board: Board, take: Take) -> Callable[[], Recording]:
     """Start the sensor, and return a function that records from it as `record` does."""
     board.define(REMOTE / "record.py")
-    with blaming(take.sensor):
+    with blaming(board, take.sensor):
         axes = checked_axes(take.sensor, *board.call("load_sensor", take.sensor.read_bytes()))
     return lambda: _record(board, take, axes)
 
@@ -111,7 +111,7 @@ def _record(board: Board, take: Take, axes: list[str]) -> Recording:
         recording = Recording(take, Path(file.name), axes)
         try:
             file.write(",".join([*axes, "label"]) + "\n")
-            with blaming(take.sensor):
+            with blaming(board, take.sensor):
                 _sample(board, recording, file)
         except (KeyboardInterrupt, InputError) as error:
             recording.stopped_by = error
@@ -182,7 +182,7 @@ def new_path(take: Take, suffix: str) -> Path:
 
 
 @contextmanager
-def blaming(sensor: Path) -> Iterator[None]:
+def blaming(board: Board, sensor: Path) -> Iterator[None]:
     """Report an exception on the board as a fault of the sensor's file."""
     try:
         yield
@@ -191,4 +191,6 @@ def blaming(sensor: Path) -> Iterator[None]:
             raise
         cause = error.traceback.strip().rpartition("\n")[2]
         remedy = _REMEDIES.get(cause.partition(":")[0], f"Try it with `mpremote run {sensor}`.")
+        if board.facts.simulated and re.search("can't import name|'(machine|network)'", cause):
+            remedy = "The simulated board has no pins or sensors. Give a real one's --port."
         raise InputError(f"{sensor}: on the board, {cause}. {remedy}") from error

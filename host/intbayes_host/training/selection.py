@@ -102,6 +102,8 @@ def _refusal(candidates: list[Candidate], settings: Settings) -> InputError:
         f"{settings.budget:,}"
     )
     remedy = "Leave out some columns" if first.obstacle else "Raise the budget"
+    if "missing reading" in first.obstacle:
+        remedy = "Give empty cells a value with --absent, leave out some columns"
     if settings.model != AUTO and first.obstacle:
         remedy += f", or let the kind {AUTO!r} find a model that works"
     return InputError(f"Cannot make a model of kind {first.form.kind.name}: {cause}. {remedy}.")

@@ -12,6 +12,7 @@ from .cutting import runs
 
 _PIECES = 5  # into which the background is cut, if it has too few recordings to hold one out
 _LONG = 2  # times the longest event: background like that is a stretch of time, not one action
+_NO_EVENT = 10  # times the other classes' usual take
 
 
 @dataclass(frozen=True)
@@ -64,12 +65,27 @@ def takes_of(table: Table, background: str | None, training: bool = True) -> Tak
             "--events needs takes of at least 4 samples, but most here have fewer: a take ends "
             "at a blank line, a change of label or the end of a file."
         )
+    if training:
+        _refuse_stretches(table.y[starts], sizes, names)
     parts = [(start, start + size) for start, size in zip(starts, sizes, strict=True)]
     parts += _background(table, index, int(sizes.max()), training)
     y = table.y[[start for start, _ in parts]]
     if training and (absent := [name for at, name in enumerate(names) if at not in y]):
         raise InputError(f"Every take of {listing(absent)} lacks a reading. Record some more.")
     return Takes([table.X[start:end] for start, end in parts], y, table.labels, index)
+
+
+def _refuse_stretches(y: Ints, sizes: Ints, names: list[str]) -> None:
+    """Taken for events, they would give a model that scores well here and finds nothing in use."""
+    for index in np.unique(y) if len(set(y)) > 1 else ():
+        ratio = np.median(sizes[y == index]) / np.median(sizes[y != index])
+        if ratio >= _NO_EVENT:
+            name = quote(names[index])
+            raise InputError(
+                f"The takes of {name} are {ratio:.0f} times as long as the others. If that class "
+                f"is what happens between events, give --background {name}. Otherwise record "
+                "one event in each take."
+            )
 
 
 def _background(table: Table, index: int, longest: int, cut: bool) -> list[tuple[int, int]]:
