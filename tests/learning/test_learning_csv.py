@@ -33,6 +33,7 @@ def learn_file(runtime, data):
         b"first,second,kind\n15e-1,+2.00,a\n3.,?,b\n",
         b"label,y,time,x\na,2,12:00,1.5\nb,,12:01,3\n",
         b"x,y,label\n1.5,2,a\nx,y,label\n3,,b\n",
+        b"x;y;label\n1.500;2.0;a\n3;;b\n",
         b"x;y;label\n1,5;2;a\n3;;b\n",
         b"x,y,kind,\n1.5,2,a,\n3,,b,\n",
         b"x,y,class,note\n1.5,2,a,ok\n3,,b,ok\n",
@@ -52,6 +53,11 @@ def learn_file(runtime, data):
 )
 def test_what_loggers_and_spreadsheets_write(runtime, data):
     assert learn_file(runtime, data) == (None, ["a", "b"], [[1.5, 2], [3, None]])
+
+
+def test_a_point_that_may_group_thousands_is_refused(runtime):
+    error, labels, _ = learn_file(runtime, b"x;y;label\n2.097;680;a\n-12.500;1,5;b\n")
+    assert "may group thousands" in error and labels == []
 
 
 def test_one_class_may_be_spelled_in_several_ways(runtime):

@@ -3,7 +3,16 @@
 from .._model import Model
 from .._parts import LOCK
 from ..kernels.layout import RETIRED, TABLE_WIDTH
-from .csv_cells import MISSING_TEXTS, is_number, is_time, label_of, layout, number_of, split
+from .csv_cells import (
+    MISSING_TEXTS,
+    is_number,
+    is_time,
+    label_of,
+    layout,
+    number_of,
+    point_kind,
+    split,
+)
 from .learn import Learner
 from .plans import BLANK
 
@@ -87,7 +96,7 @@ def learn_lines(
     if file.read(3) != b"\xef\xbb\xbf":  # a byte order mark
         file.seek(0)
     first: list[str] = []
-    rows = number = shown = 0
+    rows = number = shown = points = 0
     while file.tell() < size:
         number += 1
         try:
@@ -109,6 +118,8 @@ def learn_lines(
                     if columns[0] and not header and not is_time(cells[0]):
                         raise ValueError("'%s' is not a time" % cells[0])
                     x = [number_of(cells[column], mark) for column in columns]
+                    for column in columns if mark == ";" else ():
+                        points |= point_kind(cells[column])
                     learner.add(x, label_of(cells[at], labels), half_life)
                     rows += 1
         except ValueError as error:
@@ -119,6 +130,8 @@ def learn_lines(
             shown = percent
     if not rows:
         raise ValueError("%s has no rows of readings" % path)
+    if points == 1:
+        raise ValueError("%s: its points may group thousands; use decimal commas" % path)
     counts = learner.rows()
     for at, count in enumerate(before):
         counts[at] -= count

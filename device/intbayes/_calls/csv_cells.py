@@ -94,6 +94,12 @@ def number_of(text: str, mark: str) -> "float | None":
         raise ValueError("'%s' is not a number" % text)  # noqa: B904
 
 
+def point_kind(text: str) -> int:
+    """Return 1 if a number's point may group thousands, 2 if it cannot, or 0 for none."""
+    whole, fraction = (text.lstrip("+-") + ".").split(".")[:2]
+    return fraction and 2 - (len(fraction) == 3 and 0 < len(whole) < 4 and whole[0] != "0") or 0
+
+
 def label_of(text: str, labels: "list[Label]") -> "Label":
     if text in ("", "?"):
         raise ValueError("it has no label")

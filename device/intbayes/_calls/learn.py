@@ -3,10 +3,9 @@
 This much stays in RAM. It borrows the rest: start.py, refit.py, rebuild.py, csv.py and save.py.
 """
 
-import gc
 from array import array
 
-from .._parts import LOCK, part, unload
+from .._parts import LOCK, part
 from ..kernels.layout import (
     CELL_COUNT,
     CELL_SIZE,
@@ -19,6 +18,7 @@ from ..kernels.layout import (
     TABLE_WIDTH,
     TERM_SIZE,
 )
+from .borrow import borrow
 from .half_life import limit_of
 from .inputs import checked
 from .plans import BLANK, Route, declined, engine, keep
@@ -26,52 +26,12 @@ from .steps import offset_steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import ModuleType
-    from typing import TypeVar
-
     from .._model import Model
     from ..kernels.records import Function, Halves, Label, Words
 
-    Result = TypeVar("Result")
+keep()  # as this module holds parts of the planner
 
-keep()
-
-_RESERVE = 10_000  # bytes: enough for any borrowed module, or for the kernels' bytecode
 _CLAMPED = 60_000_000  # in thousandths: a reading at a clamp has a z squared above this
-# Borrowed modules that nobody is in. Nothing else knows these copies, so they can be emptied.
-_idle: "dict[str, ModuleType | None]" = {
-    name: None for name in ("start", "refit", "rebuild", "csv", "save")
-}
-
-
-def borrow(name: str, function: str, *given: object) -> "Result":  # type: ignore[type-var]
-    """Call a module's function. If the heap is short, the module leaves RAM again."""
-    known, _idle[name] = _idle[name], None
-    module = known
-    if not module:
-        path = "_calls." + name
-        unload(path)
-        unload("_calls.kept")  # which `save` loads
-        _shed(2 * _RESERVE)
-        module = part(path)
-        unload(path)
-    try:
-        return getattr(module, function)(*given)
-    finally:  # allocates nothing, as the call has had its effect
-        _idle[name] = module
-        if not known:
-            _shed(_RESERVE)
-
-
-def _shed(wanted: int) -> None:
-    if hasattr(gc, "mem_free") and gc.mem_free() < wanted:
-        gc.collect()
-        if gc.mem_free() < wanted:
-            for name in _idle:
-                module, _idle[name] = _idle[name], None
-                if module:  # or else one stale pointer would keep all of it
-                    module.__dict__.clear()
-            gc.collect()  # so that what comes next is not strewn over the heap
 
 
 class Tally:
