@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -104,7 +105,9 @@ def _sheets(raw: IO[bytes], path: str, hints: Hints) -> Iterator[Document]:
             raw.seek(0)
         book = CalamineWorkbook.from_filelike(raw)
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
+        with warnings.catch_warnings():  # about an argument that its release for Python 3.10 lacks
+            warnings.simplefilter("ignore", DeprecationWarning)
+            sheets = [book.get_sheet_by_name(name) for name in shown]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{path}: not a readable workbook: {error}. Save it as CSV.") from error
     sheets = [sheet for sheet in sheets if sheet.height]
