@@ -4,6 +4,7 @@ from .._model import Model
 from .._parts import LOCK
 from ..kernels.layout import RETIRED, TABLE_WIDTH
 from .csv_cells import (
+    MAY_GROUP,
     MISSING_TEXTS,
     is_number,
     is_time,
@@ -130,7 +131,7 @@ def learn_lines(
             shown = percent
     if not rows:
         raise ValueError("%s has no rows of readings" % path)
-    if points == 1:
+    if points == MAY_GROUP:
         raise ValueError("%s: its points may group thousands; use decimal commas" % path)
     counts = learner.rows()
     for at, count in enumerate(before):

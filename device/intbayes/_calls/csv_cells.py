@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 MISSING_TEXTS = " ? - na n/a #n/a <na> nan -nan null none".split(" ")  # noqa: SIM905
 _LABEL_NAMES = "label class target species gesture activity".split()  # noqa: SIM905
 _TIME_NAMES = "timestamp datetime date millis uptime epoch ticks".split()  # noqa: SIM905
+MAY_GROUP = 1  # a flag: the point could stand between thousands
+_DECIMAL = 2  # another: it could not
 
 
 def split(text: str, mark: str) -> "list[str]":
@@ -94,10 +96,16 @@ def number_of(text: str, mark: str) -> "float | None":
         raise ValueError("'%s' is not a number" % text)  # noqa: B904
 
 
+def _around_point(text: str) -> "list[str]":
+    return (text.lstrip("+-") + ".").split(".")[:2]
+
+
 def point_kind(text: str) -> int:
-    """Return 1 if a number's point may group thousands, 2 if it cannot, or 0 for none."""
-    whole, fraction = (text.lstrip("+-") + ".").split(".")[:2]
-    return fraction and 2 - (len(fraction) == 3 and 0 < len(whole) < 4 and whole[0] != "0") or 0
+    """Return what a number's point shows: MAY_GROUP, _DECIMAL, or 0 if it has none."""
+    whole, fraction = _around_point(text)
+    if len(fraction) == 3 and 0 < len(whole) < 4 and whole[0] != "0":
+        return MAY_GROUP
+    return _DECIMAL if fraction else 0
 
 
 def label_of(text: str, labels: "list[Label]") -> "Label":
@@ -111,7 +119,7 @@ def label_of(text: str, labels: "list[Label]") -> "Label":
             return label
     if text.lower() in MISSING_TEXTS or not is_number(text, ";"):
         return text
-    whole, fraction = (text.lstrip("+-") + ".").split(".")[:2]
+    whole, fraction = _around_point(text)
     if (whole + fraction).isdigit():
         if whole[:1] == "0" and whole[1:] or fraction.strip("0") and fraction[-1] == "0":
             return text  # 007 is not 7, and 1.10 is not 1.1
