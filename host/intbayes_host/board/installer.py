@@ -96,10 +96,9 @@ def scratch_files(board: Board, contents: Sequence[bytes]) -> Iterator[list[str]
     """Give the paths of temporary files on the board. If the link fails, the next run tidies up."""
     layout = Layout.of(board)
     drafts = {f"{layout.work}/{number}": data for number, data in enumerate(contents)}
-    steps = _Steps(layout.work, drafts)
     tidy_up(board, layout)
     try:
-        stage(board, steps.work, steps.drafts, steps.copies)
+        stage(board, layout.work, drafts, {})
         yield list(drafts)
     finally:
         if board.answering:

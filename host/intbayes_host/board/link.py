@@ -20,7 +20,8 @@ REMOTE = Path(__file__).with_name("remote")  # Scripts that run on the board.
 _CHUNK = 1024  # Bytes read per round trip; in transit they take about 4 kB of heap.
 _VALUE = "\x1e"  # Sets a result apart from whatever else the board prints.
 _ROOM_TO_INFLATE = 30_000  # Bytes of free heap, for the text and its syntax tree at once.
-_INFLATE = b"import deflate,io\nexec(deflate.DeflateIO(%s,deflate.RAW,11).read())"
+_INFLATE = b"import deflate,io\nexec(deflate.DeflateIO(%s,deflate.RAW,%d).read())"
+_WINDOW_BITS = 11
 
 
 def digest(data: bytes) -> str:
@@ -64,7 +65,8 @@ class Board:
         new = [script for script in scripts if script not in self._defined]
         if packed and new and self.facts.inflates and self.facts.free_heap > _ROOM_TO_INFLATE:
             code = "\n".join(shortened(script.read_bytes()) for script in new)
-            self.run(_INFLATE % call_source("io.BytesIO", [deflated(code.encode(), 11)]))
+            source = call_source("io.BytesIO", [deflated(code.encode(), _WINDOW_BITS)])
+            self.run(_INFLATE % (source, _WINDOW_BITS))
         else:
             for script in new:
                 self.run(shortened(script.read_bytes()))

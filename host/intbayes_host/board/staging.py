@@ -3,7 +3,6 @@
 They travel as one archive, as the package's files have much in common for deflate to find.
 """
 
-import hashlib
 import posixpath
 from collections.abc import Mapping
 
@@ -29,8 +28,7 @@ def stage(board: Board, work: str, drafts: Mapping[str, bytes], copies: Mapping[
         board.soft_reset()  # Its heap is in small pieces.
         _stage(board, work, drafts, copies, _LEAST_PIECE)
     digests = "".join(digest(drafts[path]) for path in sorted(drafts)).encode()
-    found = board.call("hash_drafts", work, timeout=wire.flash_patience())
-    if found != hashlib.sha256(digests).digest()[:8]:
+    if board.call("hash_drafts", work, timeout=wire.flash_patience()) != digest(digests):
         raise BoardError(f"{board.port}: a file reads back wrong. The board's flash may be worn.")
 
 

@@ -117,10 +117,10 @@ def run(args: argparse.Namespace) -> None:
     settings = Settings(args.model, args.priors, args.false_alarms, args.seed, budget, args.absent)
     training = signals.trained(args, table, test, settings)
     while args.board and (smaller := _smaller_budget(args, training.model)):
-        settings, budget = replace(settings, budget=smaller), smaller
+        settings = replace(settings, budget=smaller)
         training = signals.trained(args, replace(table, notes=[]), test, settings)
     hint = better_kind(training.data, settings) if settings.model == kinds.DEFAULT else None
-    facts = training_facts(table, training, budget, hint)
+    facts = training_facts(table, training, settings.budget, hint)
     if args.report:
         from ..report.page import report_page
 

@@ -109,11 +109,12 @@ def _package(board: Board, model: Model | None) -> dict[str, bytes]:
     """Return the parts of the package that this model needs, or that the board has already."""
     if has_frozen_package(board):
         return {}
+    if not model:
+        return package_files(board.facts)
     folder = f"{board.facts.lib}/{PACKAGE}"
     present = board.call("is_folder", folder)
     has = {part for part in MARKS if present and board.call("hash_file", f"{folder}/{MARKS[part]}")}
-    # The first release had other files, and always all its parts.
-    if not model or present and CORE not in has:
+    if present and CORE not in has:  # the first release had other files, and all its parts
         return package_files(board.facts)
     needs = {CORE: True, STREAMS: model.sections.window, PROJECTIONS: model.sections.projection}
     return package_files(board.facts, [part for part in MARKS if needs[part] or part in has])

@@ -17,6 +17,7 @@ from intbayes._calls import origin as _origin
 from intbayes._calls import quantize as _quantize
 from intbayes._calls import steps as _steps
 from intbayes._calls import stream as _stream
+from intbayes._calls import used as _used
 from intbayes._calls import write as _write
 from intbayes._calls.frames import Signal as Signal
 from intbayes._calls.framing import Framing as Framing
@@ -32,12 +33,13 @@ from intbayes._calls.quantize import usable as usable
 from intbayes._calls.take import active_part as active_part
 from intbayes._calls.text import as_json as as_json
 from intbayes.kernels.layout import HEADROOM as HEADROOM
-from intbayes.kernels.layout import TAG_NAMES
+from intbayes.kernels.layout import TABLE_WIDTH, TAG_NAMES
 from intbayes.kernels.recipe2 import advance as advance
 from intbayes.kernels.recipe2_events import after_pause as after_pause
 from intbayes.kernels.recipe2_events import best_match as best_match
+from intbayes.kernels.rows import row_starts
 
-from ..arrays import Floats, Label
+from ..arrays import Floats, Ints, Label
 
 HALVINGS = _steps.halvings()
 
@@ -118,7 +120,13 @@ def quantize(columns: Iterable[Column], labels: list[int], weights: list[int]) -
 
 def set_constants(table: "array[int]", logs: list[int], coarseness: int) -> None:
     """Store each ranked row's constant, given in octaves in Q.14."""
-    _logs.set_constants(table, _steps.row_starts(table), logs, coarseness)
+    _logs.set_constants(table, row_starts(table), logs, coarseness)
+
+
+def spread_out(table: "array[int]", width: int, used: Ints) -> None:
+    """Make a table for the readings at `used` take whole rows of `width`."""
+    table[TABLE_WIDTH] = width
+    _used.spread(table, array("H", used.tolist()))
 
 
 def describer(version: int, length: int, scales: Scales) -> Describer:

@@ -71,14 +71,6 @@ class Row:
         self.means = self.terms[:, layout.TERM_MEAN]
 
 
-def spread_out(table: "array[int]", width: int, used: Ints) -> None:
-    """Make a table for the readings at `used` take whole rows of `width`."""
-    table[layout.TABLE_WIDTH] = width
-    for lane in range(layout.FIRST_LANE, table[layout.TABLE_ROWS]):
-        scale, position = halves(table[lane])
-        table[lane] = joined(scale, int(used[position]))
-
-
 class Table:
     """A view of a table's words. `offsets` are those of the offsets section, if there is one."""
 

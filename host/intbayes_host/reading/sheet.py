@@ -20,7 +20,7 @@ from .names import key
 from .notation import Hints
 from .notes import Notes, listing, quote
 from .rows import FileRows, read_rows
-from .sources import display_name, find_files
+from .sources import display_name
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,7 @@ class Sheet:
             )
 
 
-def read_sheet(paths: Sequence[str], notes: Notes, hints: Hints) -> Sheet:
-    found = find_files(paths, notes)
+def read_sheet(found: Sequence[str], notes: Notes, hints: Hints) -> Sheet:
     size = sum(os.path.getsize(path) for path in found if os.path.isfile(path))
     words = Words()
     files: list[FileRows] = []

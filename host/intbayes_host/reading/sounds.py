@@ -15,7 +15,6 @@ from ..errors import InputError
 from ..limits import MAX_FILE_BYTES
 from ..progress import progress
 from .notes import Notes, listing, quote
-from .sources import find_files
 
 SUFFIX = ".wav"
 FULL_SCALE = 2**15
@@ -52,13 +51,11 @@ class Sounds:
         return np.repeat(np.arange(len(self.paths)), np.diff([*self.starts, len(self.X)]))
 
 
-def read_sounds(given: Sequence[str], notes: Notes, rate: float | None) -> Sounds | None:
-    """Return None if the files and folders hold tables instead."""
-    found = find_files(given, Notes())
+def read_sounds(found: Sequence[str], notes: Notes, rate: float | None) -> Sounds | None:
+    """Return None if the files hold tables instead."""
     paths = [path for path in found if path.lower().endswith(SUFFIX)]
     if not paths:
         return None
-    find_files(given, notes)  # for its remarks, which a table's reader would make itself
     if others := sorted(set(found) - set(paths)):
         raise InputError(
             f"{others[0]} is a table, but {paths[0]} is sound. Name the files of one sort."

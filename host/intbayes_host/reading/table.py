@@ -24,6 +24,7 @@ from .rates import file_rates
 from .readings import take_readings
 from .sheet import Sheet, read_sheet
 from .sounds import Sounds, read_sounds
+from .sources import find_files
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,14 @@ def read_table(
     be given a value for `absent` readings, a file may lack columns that others have.
     """
     notes = Notes()
-    if sounds := read_sounds(paths, notes, rate):
+    files = find_files(paths, notes)
+    if sounds := read_sounds(files, notes, rate):
         return _sound_table(sounds, label, ignore, label_from, Spelling(match_case), notes)
-    sheet = read_sheet(paths, notes, Hints(decimal, label))
+    sheet = read_sheet(files, notes, Hints(decimal, label))
     kept, ignored = sheet.listed(keep, "--keep"), sheet.listed(ignore, "--ignore")
     unused = {c: why for c, why in choosing.unusable(sheet).items() if c not in kept}
-    ignored = [c for c in ignored if c not in kept or c in sheet.listed(_plain(ignore), "--ignore")]
+    by_name = sheet.listed(_plain(ignore), "--ignore")
+    ignored = [c for c in ignored if c not in kept or c in by_name]
     unused |= dict.fromkeys(ignored, "named in --ignore")
     spare = [c for c in sheet.columns if c not in unused and c not in kept]
     guessing = label is None and not label_from
@@ -125,13 +128,14 @@ def read_readings(
     With `blank_rows`, a line of bare separators is a row of missing readings.
     """
     notes = Notes()
-    if sounds := read_sounds(paths, notes, rate):
+    files = find_files(paths, notes)
+    if sounds := read_sounds(files, notes, rate):
         sounds = sounds.only(features)
         if need_labels:
             return _sound_table(sounds, label, (), label_from, Spelling(match_case, classes), notes)
         table = Table(sounds.channels, sounds.X, [], None, sounds.starts, "none", {}, notes.lines())
         return replace(table, rates=sounds.rates)
-    sheet = read_sheet(paths, notes, Hints(decimal, label, blank_rows))
+    sheet = read_sheet(files, notes, Hints(decimal, label, blank_rows))
     column = choosing.named_label(sheet, label, label_from)
     given = (column.members or (column,)) if column else ()
     present = present_features(sheet, list(features), columns)

@@ -59,6 +59,7 @@ def model_facts(model: Model) -> ModelFacts:
     lanes, window = model.sections.table.lanes, model.sections.window
     inputs = model.sections.inputs
     fills = zip(model.used, inputs.fills.tolist(), strict=True) if inputs.absent is None else ()
+    chips = {chip.name: _chip(model, chip) for chip in CHIPS.values()}
     return {
         "model": model.kind,
         "labels": model.labels,
@@ -74,8 +75,8 @@ def model_facts(model: Model) -> ModelFacts:
         "threshold": model.threshold,
         "flash_bytes": len(model.data),
         "ram_bytes": heap_bytes(model),
-        "fits": {chip.name: peak_heap_bytes(model, chip) <= chip.free for chip in CHIPS.values()},
-        "chips": {chip.name: _chip(model, chip) for chip in CHIPS.values()},
+        "fits": {name: chip["peak"] <= chip["free"] for name, chip in chips.items()},
+        "chips": chips,
         "formats": [_format(lanes, at, model.features[at]) for at in inputs.used.tolist()],
     }
 

@@ -10,7 +10,6 @@ from ..fitting.gaussians import Gaussians
 from ..kinds import kind_named
 from ..limits import MAX_READING
 from ..modelfile import Model, board_code
-from ..modelfile.table_section import spread_out
 from ..quantizing.statistics import statistics_of
 
 
@@ -38,7 +37,7 @@ def serialize(
     if inputs := gaussians.inputs:
         if (np.abs(inputs.fills) > MAX_READING).any():
             raise InputError(f"A missing reading cannot count as more than {MAX_READING:g}.")
-        spread_out(quantized.table, inputs.width, inputs.used)
+        board_code.spread_out(quantized.table, inputs.width, inputs.used)
         sections |= inputs.to_sections(features)
     if kind.learns and gaussians.moments:
         statistics = statistics_of(gaussians, gaussians.moments, priors_given)

@@ -12,7 +12,7 @@ from ..fitting.gaussians import Gaussians
 from ..kinds import kind_named
 from ..modelfile import board_code
 from ..modelfile.means_section import Means, room_section
-from ..modelfile.table_section import WORD, spread_out
+from ..modelfile.table_section import WORD
 
 ROOM_BYTES = 6_000  # that spare directions may add, once a model learns
 _FEW_ROWS = 1.2  # a mean of five rows is off by a fifth of a variance
@@ -60,7 +60,7 @@ def _room(model: Gaussians, roomy: Gaussians) -> bytes:
         return b""
     if before.offsets or after.offsets or before.coarseness != after.coarseness:
         return b""
-    spread_out(after.table, roomy.width, roomy.used)
+    board_code.spread_out(after.table, roomy.width, roomy.used)
     return room_section(after)
 
 

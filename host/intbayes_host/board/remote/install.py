@@ -1,6 +1,6 @@
 # ruff: noqa: F821
 # mypy: disable-error-code="name-defined"
-# The board's half of plan.py and installer.py. It builds on read.py and switch.py.
+# The board's half of plan.py and staging.py. It builds on read.py and switch.py.
 import hashlib
 import os
 import sys
@@ -37,11 +37,11 @@ def hash_folder(path: str) -> dict:
     return found
 
 
-def hash_drafts(work: str) -> bytes:
+def hash_drafts(work: str) -> str:
     state = hashlib.sha256()
     for _, value in sorted(hash_folder(work).items()):
         state.update(value.encode())
-    return state.digest()[:8]
+    return short_hash(state)
 
 
 # The file stays open between chunks: reopening one makes littlefs copy its last block.

@@ -15,6 +15,10 @@ def hash_file(path: str) -> str | None:
     with open(path, "rb") as file:
         while data := file.read(512):
             state.update(data)
+    return short_hash(state)
+
+
+def short_hash(state: "hashlib._Hash") -> str:
     return binascii.hexlify(state.digest()[:8]).decode()
 
 
